@@ -1,10 +1,21 @@
 // Bundles every entry point into dist/. Names given as arguments build only those bundles.
+// `--debug` keeps the code readable, for stack traces and profiles.
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
 const { resolve } = createRequire(import.meta.url);
+const { values, positionals } = parseArgs({ options: { debug: { type: 'boolean' } }, allowPositionals: true });
+
+const common = {
+  bundle: true,
+  minify: !values.debug,
+  logLevel: 'warning',
+  // `import text from './file.h?raw'` gives the file's text, here as in the tests.
+  loader: { '.h': 'text', '.hpp': 'text', '.cuh': 'text', '.cpp': 'text', '.cu': 'text' },
+};
 
 const forNode = {
   platform: 'node',
@@ -15,15 +26,16 @@ const forNode = {
   alias: { 'web-tree-sitter': resolve('web-tree-sitter') },
 };
 
-const bundles = {};
+// Each becomes dist/NAME.js.
+const bundles = {
+  cli: { ...forNode, entryPoints: ['cli/main.ts'] },
+
+  extension: { ...forNode, entryPoints: ['client/extension.ts'] },
+};
 
 const assets = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-cpp/tree-sitter-cpp.wasm'];
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(bundles);
+const wanted = positionals.length > 0 ? positionals : Object.keys(bundles);
 mkdirSync('dist', { recursive: true });
 for (const asset of assets) copyFileSync(resolve(asset), path.join('dist', path.basename(asset)));
-await Promise.all(
-  wanted.map((name) =>
-    build({ ...forNode, bundle: true, outfile: `dist/${name}.js`, logLevel: 'warning', ...bundles[name] }),
-  ),
-);
+await Promise.all(wanted.map((name) => build({ ...common, outfile: `dist/${name}.js`, ...bundles[name] })));

@@ -1,0 +1,20 @@
+import { window, type ExtensionContext } from 'vscode';
+import { createLanguageClient } from './language-client';
+import type { Services } from './services';
+
+/** Each part adds its commands and views, and puts what must be disposed of in `context.subscriptions`. */
+const parts: readonly ((services: Services) => void)[] = [
+  // migration
+
+  // panel
+
+  // capture
+];
+
+export async function activate(context: ExtensionContext): Promise<void> {
+  const log = window.createOutputChannel('Texelscope', { log: true });
+  const server = createLanguageClient(context, log);
+  context.subscriptions.push(log, server);
+  for (const register of parts) register({ context, server, log });
+  await server.start();
+}
