@@ -223,9 +223,63 @@ export interface Enumeration extends Named<'enum'> {
 
 export type Declaration = Variable | FunctionDeclaration | RecordDeclaration | Alias | Enumeration;
 
+/** A token or a comment as it stands in the file, before macro expansion. */
+export interface Written {
+  readonly text: string;
+  readonly at: Location;
+}
+
+export interface MacroDefinition {
+  readonly name: Written;
+  /** From the `#` to the end of the last continued line, without the line end. */
+  readonly at: Location;
+  /** Absent for an object-like macro. `...` is `__VA_ARGS__`. */
+  readonly parameters?: readonly string[];
+  readonly body: readonly Written[];
+}
+
+export interface IncludeDirective {
+  /** Without its quotes or angle brackets. */
+  readonly header: string;
+  readonly isAngled: boolean;
+  /** From the `#` to the end of the line, without the line end. */
+  readonly at: Location;
+  /** The project file that it names. */
+  readonly resolved: string | undefined;
+}
+
+/** The text between one `#if`, `#elif` or `#else` line and the next of its group. */
+export interface ConditionalArm {
+  readonly at: Location;
+  /** Whether this reading of the file takes it. */
+  readonly isActive: boolean;
+  /** Whether it is the usual `#ifndef X`, `#define X` around a whole header. */
+  readonly isIncludeGuard: boolean;
+}
+
+/** Code that was left unread because it is past a limit. */
+export interface Refusal {
+  readonly at: Location;
+  readonly message: string;
+}
+
+/** One reading of a file: one choice of `#if` arms, with macros expanded. */
 export interface SourceFile {
   readonly path: string;
   readonly text: string;
+  /** The `#define`s of every arm. */
+  macros(): readonly MacroDefinition[];
+  /** The `#include`s of every arm. */
+  includeDirectives(): readonly IncludeDirective[];
+  /** In order of their start, so an outer arm comes before those inside it. */
+  arms(): readonly ConditionalArm[];
+  /** The comments of every arm, with their delimiters. */
+  comments(): readonly Written[];
+  /** The tokens written between two offsets, whatever arm or directive they are in. `start` must not cut a token. */
+  tokens(start?: number, end?: number): readonly Written[];
+  /** The outermost macro calls that this reading expands, arguments included. */
+  macroCalls(): readonly Location[];
+  refusals(): readonly Refusal[];
   /** Declarations at namespace scope, in order. This parses them all, so prefer the two lookups. */
   declarations(): readonly Declaration[];
   /** Those at namespace scope whose `name.id`, or one of whose enumerators, is `id`. Out-of-line members count. */
@@ -238,13 +292,20 @@ export interface SourceFile {
 export interface Sources {
   /** Changes whenever any file does. */
   readonly version: number;
+  paths(): readonly string[];
+  /** The file as a current nvcc reads it, device and host code at once. */
   source(path: string): SourceFile | undefined;
+  /**
+   * `source(path)`, then other readings that together take every `#if` arm of the file, and every arm elsewhere that
+   * defines a macro it uses. A declaration that reads the same in several of them is the same object.
+   */
+  readings(path: string): readonly SourceFile[];
   /** Files that may hold one of `ids` after macro expansion; a superset, found without preprocessing the rest. */
   pathsMentioning(ids: ReadonlySet<string>): readonly string[];
   /** Whether one file is among `pathsMentioning([id])`; cheap. */
   mayMention(path: string, id: string): boolean;
-  /** The project files that it includes directly. */
+  /** The project files that it includes directly, in any arm. */
   includes(path: string): readonly string[];
-  /** The project files that include it directly. */
+  /** The project files that include it directly, in any arm. */
   includers(path: string): readonly string[];
 }
