@@ -1,0 +1,132 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import type { Backend, RunSummary } from '../model/trace';
+import { type Reply, type Request, RunFailure, type RunnerSettings, type RunRequest } from './protocol';
+
+export interface CallOptions {
+  /** Aborting work that has begun may cost the process, and so make the next run slower. */
+  readonly signal?: AbortSignal;
+  /** From 0 to 1, while the kernel runs on the CPU. */
+  readonly onProgress?: (done: number) => void;
+}
+
+const defaultTimeoutSeconds = 10;
+/** Work that ends this soon after it was cancelled keeps its process, with the GPU context in it. */
+const cancelGraceMilliseconds = 500;
+const maxPrintedLength = 1 << 20;
+
+const faultsBySignal: Readonly<Record<string, string>> = {
+  SIGSEGV: 'read or wrote memory outside its buffers',
+  SIGBUS: 'read or wrote memory outside its buffers',
+  SIGFPE: 'divided an integer by zero',
+  SIGILL: 'reached code that cannot run, such as the end of a function that returns no value',
+  SIGTRAP: 'reached code that cannot run, such as the end of a function that returns no value',
+};
+
+interface Call extends CallOptions {
+  resolve(value: unknown): void;
+  reject(failure: RunFailure): void;
+}
+
+/** One life of the runner process. It takes one call at a time. */
+export class RunnerProcess {
+  alive = true;
+  private readonly child: ChildProcess;
+  private held: number[] = [];
+  private pending?: Call;
+  private executing?: Backend;
+  private watchdog?: NodeJS.Timeout;
+  private printed = '';
+  private complaints = '';
+
+  constructor(
+    script: string,
+    private readonly settings: RunnerSettings,
+  ) {
+    this.child = fork(script, [JSON.stringify(settings)], {
+      serialization: 'advanced',
+      execArgv: [],
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+    });
+    this.child.stdout!.setEncoding('utf8').on('data', (text: string) => {
+      if (this.printed.length <= maxPrintedLength) this.printed += text;
+    });
+    this.child.stderr!.setEncoding('utf8').on('data', (text: string) => {
+      this.complaints = (this.complaints + text).slice(-1000);
+    });
+    this.child.on('message', (reply: Reply) => this.receive(reply));
+    this.child.on('error', (error) => this.stop(new RunFailure('killed', `The runner failed: ${error.message}`)));
+    this.child.on('close', (code, signal) => this.stop(this.explainExit(code, signal)));
+  }
+
+  get id(): number | undefined {
+    return this.child.pid;
+  }
+
+  holds(run: number): boolean {
+    return this.held.includes(run);
+  }
+
+  async run(run: number, request: RunRequest, keep: readonly number[], options: CallOptions): Promise<RunSummary> {
+    this.printed = '';
+    const summary = (await this.call({ kind: 'run', run, request, keep }, options)) as RunSummary;
+    this.held = [...this.held.filter((id) => keep.includes(id)), run];
+    // The pipe with the kernel's output is read in the same turn of the event loop as the answer.
+    await new Promise(setImmediate);
+    const cut = this.printed.length > maxPrintedLength ? '\n[The rest is left out.]' : '';
+    return { ...summary, printed: this.printed.slice(0, maxPrintedLength) + cut };
+  }
+
+  async call(request: Request, options: CallOptions): Promise<unknown> {
+    const cancelled = new RunFailure('cancelled', 'The run was cancelled.');
+    let grace: NodeJS.Timeout | undefined;
+    const cancel = (): void => void (grace = setTimeout(() => this.stop(cancelled), cancelGraceMilliseconds));
+    options.signal?.addEventListener('abort', cancel);
+    try {
+      return await new Promise((resolve, reject) => {
+        this.pending = { ...options, resolve, reject };
+        this.child.send(request);
+      });
+    } finally {
+      options.signal?.removeEventListener('abort', cancel);
+      clearTimeout(grace);
+      this.watch(undefined);
+    }
+  }
+
+  stop(failure: RunFailure): void {
+    this.alive = false;
+    this.child.kill('SIGKILL');
+    this.pending?.reject(failure);
+  }
+
+  private receive(reply: Reply): void {
+    if (reply.kind === 'answer') this.pending?.resolve(reply.value);
+    else if (reply.kind === 'executed') this.watch(undefined);
+    else if (reply.kind === 'executing') {
+      this.watch(reply.backend);
+      this.pending?.onProgress?.(reply.done);
+    } else {
+      const failure = new RunFailure(reply.failure, reply.message, reply.messages);
+      // A fault leaves a GPU context unusable, and may have damaged the process's memory on the CPU.
+      if (reply.failure === 'fault') this.stop(failure);
+      else this.pending?.reject(failure);
+    }
+  }
+
+  private watch(backend: Backend | undefined): void {
+    clearTimeout(this.watchdog);
+    this.executing = backend;
+    if (!backend) return;
+    const seconds = this.settings.timeoutSeconds ?? defaultTimeoutSeconds;
+    const what = backend === 'gpu' ? 'The kernel' : 'A block of the kernel';
+    const message = `${what} was still running after ${seconds} s, so it was stopped. Look for a loop that never ends, or raise the time limit.`;
+    this.watchdog = setTimeout(() => this.stop(new RunFailure('timeout', message)), seconds * 1000);
+  }
+
+  private explainExit(code: number | null, signal: string | null): RunFailure {
+    const fault = this.executing === 'cpu' && signal ? faultsBySignal[signal] : undefined;
+    if (fault) return new RunFailure('fault', `The kernel ${fault}.`);
+    const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
+    return new RunFailure('killed', `The runner ${how}. The next run starts a new one.\n${this.complaints}`.trim());
+  }
+}
