@@ -1,0 +1,226 @@
+// Numbers that the source does not fix, as sums of products of symbols. Equal sums have equal keys.
+
+/** A number that analysis cannot know: a parameter, a thread index, or the result of an operation on such. */
+export interface NumberSymbol {
+  readonly id: number;
+  /** What the source calls it. */
+  readonly name: string;
+  readonly isInteger: boolean;
+  /** Set where it runs through a range within one launch: a thread's index, or a loop's counter. */
+  readonly role?: 'thread' | 'counter';
+  readonly min?: number;
+  readonly max?: number;
+  readonly operation?: { readonly name: string; readonly operands: readonly Polynomial[] };
+}
+
+export interface Term {
+  readonly coefficient: number;
+  /** Sorted by id, and repeated for a power. */
+  readonly symbols: readonly NumberSymbol[];
+}
+
+const tolerance = 1e-6;
+const maxTerms = 24;
+const maxDegree = 6;
+
+function productKey({ symbols }: Term): string {
+  return symbols.map((symbol) => symbol.id).join('*');
+}
+
+export function isWholeNumber(value: number): boolean {
+  return Math.abs(value - Math.round(value)) < tolerance * Math.max(1, Math.min(Math.abs(value), 100));
+}
+
+export class Polynomial {
+  private cachedKey?: string;
+
+  private constructor(
+    readonly constant: number,
+    readonly terms: readonly Term[],
+  ) {}
+
+  static of(value: number | NumberSymbol): Polynomial {
+    return typeof value === 'number'
+      ? new Polynomial(value, [])
+      : new Polynomial(0, [{ coefficient: 1, symbols: [value] }]);
+  }
+
+  static sum(constant: number, terms: readonly Term[]): Polynomial {
+    if (terms.length < 2) return new Polynomial(constant, terms);
+    const merged = new Map<string, Term>();
+    for (const term of terms) {
+      const key = productKey(term);
+      const earlier = merged.get(key);
+      const coefficient = term.coefficient + (earlier?.coefficient ?? 0);
+      if (Math.abs(coefficient) < 1e-12) merged.delete(key);
+      else merged.set(key, earlier ? { coefficient, symbols: term.symbols } : term);
+    }
+    return new Polynomial(constant, [...merged.values()]);
+  }
+
+  /** The number, where no symbol is left. */
+  get value(): number | undefined {
+    return this.terms.length === 0 ? this.constant : undefined;
+  }
+
+  get key(): string {
+    return (this.cachedKey ??= [
+      this.constant,
+      ...this.terms.map((term) => `${term.coefficient}:${productKey(term)}`).sort(),
+    ].join('+'));
+  }
+
+  /** The symbol, where it is nothing more. */
+  get symbol(): NumberSymbol | undefined {
+    const [term] = this.terms;
+    const isBare = this.constant === 0 && this.terms.length === 1 && term?.coefficient === 1;
+    return isBare && term.symbols.length === 1 ? term.symbols[0] : undefined;
+  }
+
+  /** Too large to be worth following. */
+  get isUnwieldy(): boolean {
+    return this.terms.length > maxTerms || this.terms.some((term) => term.symbols.length > maxDegree);
+  }
+
+  /** Whether every value that it can take is a whole number. */
+  get isWhole(): boolean {
+    return (
+      isWholeNumber(this.constant) &&
+      this.terms.every((term) => isWholeNumber(term.coefficient) && term.symbols.every((symbol) => symbol.isInteger))
+    );
+  }
+
+  /** The terms that change from thread to thread or from turn to turn. */
+  get varyingTerms(): readonly Term[] {
+    return this.terms.filter((term) => term.symbols.some((symbol) => symbol.role));
+  }
+
+  plus(other: Polynomial | number): Polynomial {
+    if (typeof other === 'number') return new Polynomial(this.constant + other, this.terms);
+    if (other.terms.length === 0) return this.plus(other.constant);
+    if (this.terms.length === 0) return other.plus(this.constant);
+    return Polynomial.sum(this.constant + other.constant, [...this.terms, ...other.terms]);
+  }
+
+  minus(other: Polynomial): Polynomial {
+    return this.plus(other.times(-1));
+  }
+
+  times(other: Polynomial | number): Polynomial {
+    const factor = typeof other === 'number' ? other : other.value;
+    if (factor === 1) return this;
+    if (factor === 0) return Polynomial.of(0);
+    if (factor !== undefined) {
+      const scaled = this.terms.map(({ coefficient, symbols }) => ({ coefficient: coefficient * factor, symbols }));
+      return new Polynomial(this.constant * factor, scaled);
+    }
+    return (other as Polynomial).expandedWith(this);
+  }
+
+  /** Exact where `other` was earlier divided out of every term, which `times` cannot see through a sum. */
+  timesCancelling(other: Polynomial): Polynomial {
+    const isInverse = (symbol: NumberSymbol): boolean => inverted(symbol)?.key === other.key;
+    const cancels = (term: Term): boolean => term.symbols.some(isInverse);
+    const rest = Polynomial.sum(
+      this.constant,
+      this.terms.filter((term) => !cancels(term)),
+    ).times(other);
+    return this.terms
+      .filter(cancels)
+      .map((term) => product(term.coefficient, term.symbols.toSpliced(term.symbols.findIndex(isInverse), 1)))
+      .reduce((total, part) => total.plus(part), rest);
+  }
+
+  equals(other: Polynomial | undefined): boolean {
+    if (!other) return false;
+    const difference = this.minus(other);
+    return [difference.constant, ...difference.terms.map((term) => term.coefficient)].every(
+      (part) => Math.abs(part) < tolerance,
+    );
+  }
+
+  /** A range that holds every value; it may be wider than the truth. */
+  get bounds(): readonly [number, number] {
+    let [low, high] = [this.constant, this.constant];
+    for (const { coefficient, symbols } of this.terms) {
+      let ends = [coefficient];
+      for (const { min = -Infinity, max = Infinity } of symbols) {
+        const corners = ends.flatMap((end) => [end * min || 0, end * max || 0]);
+        ends = [Math.min(...corners), Math.max(...corners)];
+      }
+      low += Math.min(...ends);
+      high += Math.max(...ends);
+    }
+    return [low, high];
+  }
+
+  /** Its value once `choose` has given one to each symbol that is no operation on others. */
+  evaluate(choose: (symbol: NumberSymbol) => number): number {
+    const valueOf = (symbol: NumberSymbol): number => {
+      const compute = symbol.operation && operations.get(symbol.operation.name);
+      return compute
+        ? compute(...symbol.operation.operands.map((operand) => operand.evaluate(choose)))
+        : choose(symbol);
+    };
+    return this.terms.reduce(
+      (total, term) => total + term.symbols.reduce((part, symbol) => part * valueOf(symbol), term.coefficient),
+      this.constant,
+    );
+  }
+
+  private expandedWith(other: Polynomial): Polynomial {
+    if (other.value !== undefined) return this.times(other.value);
+    let total = this.times(other.constant).plus(Polynomial.sum(0, other.terms).times(this.constant));
+    for (const left of this.terms) {
+      for (const right of other.terms) {
+        total = total.plus(product(left.coefficient * right.coefficient, [...left.symbols, ...right.symbols]));
+      }
+    }
+    return total;
+  }
+}
+
+function inverted({ operation }: NumberSymbol): Polynomial | undefined {
+  return operation?.name === 'inverse' ? operation.operands[0] : undefined;
+}
+
+/** One term, in which a symbol and its inverse cancel. */
+function product(coefficient: number, factors: readonly NumberSymbol[]): Polynomial {
+  for (const [index, factor] of factors.entries()) {
+    const partner = inverted(factor)?.symbol;
+    if (!partner || !factors.includes(partner)) continue;
+    const rest = factors.toSpliced(index, 1);
+    return product(coefficient, rest.toSpliced(rest.indexOf(partner), 1));
+  }
+  if (factors.length === 0) return Polynomial.of(coefficient);
+  return Polynomial.sum(0, [{ coefficient, symbols: factors.toSorted((a, b) => a.id - b.id) }]);
+}
+
+/** What a symbol's operation computes. */
+export const operations: ReadonlyMap<string, (...operands: number[]) => number> = new Map(
+  Object.entries<(...operands: number[]) => number>({
+    inverse: (a) => 1 / a,
+    quotient: (a, b) => Math.trunc(a / b),
+    '%': (a, b) => a % b,
+    '&': (a, b) => (a & b) >>> 0,
+    '|': (a, b) => (a | b) >>> 0,
+    '^': (a, b) => (a ^ b) >>> 0,
+    '<<': (a, b) => a * 2 ** b,
+    '>>': (a, b) => Math.floor(a / 2 ** b),
+    pitch: (rowBytes) => Math.ceil(rowBytes / 512) * 512,
+    trunc: Math.trunc,
+    floor: Math.floor,
+    ceil: Math.ceil,
+    round: Math.round,
+    abs: Math.abs,
+    min: Math.min,
+    max: Math.max,
+    sqrt: Math.sqrt,
+    pow: Math.pow,
+    exp: Math.exp,
+    log: Math.log,
+    log2: Math.log2,
+    sin: Math.sin,
+    cos: Math.cos,
+  }),
+);
