@@ -104,6 +104,8 @@ export interface LaunchBuffer {
 /** A texture, a surface, or both on one array, as the references to it decide. */
 export interface LaunchTexture extends TextureDescription {
   readonly name: string;
+  /** Numbers that stand for it in captured bytes, where handles cannot be told from integers. Marked fetches translate them. */
+  readonly handles?: { readonly texture?: number; readonly surface?: number };
   /** A `linear` or `pitch2D` texture may lie in a buffer. The pitch is in bytes. */
   readonly data:
     DataSource | { readonly kind: 'buffer'; readonly name: string; readonly offset: number; readonly pitch: number };
