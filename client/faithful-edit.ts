@@ -1,0 +1,37 @@
+import { Uri, window, workspace } from 'vscode';
+import { ResponseError } from 'vscode-languageclient/node';
+import { encodingErrorCode, type EncodingProblem } from '../server/lsp/requests';
+
+/** Latin-1 gives every byte a character of its own, so saving writes each of them back. */
+async function reopenWithoutLoss(uri: Uri): Promise<void> {
+  const name = workspace.asRelativePath(uri);
+  if ((await workspace.openTextDocument(uri)).isDirty) {
+    throw new Error(
+      `Nothing was changed: the editor could not decode all of ${name}, and saving it would lose those bytes. ` +
+        'Revert it, and use “Reopen with Encoding”.',
+    );
+  }
+  const document = await workspace.openTextDocument(uri, { encoding: 'iso88591' });
+  // Without a tab the editor may drop the document, and misread it again when the edit is applied.
+  await window.showTextDocument(document, { preview: false, preserveFocus: true });
+  void window.showInformationMessage(
+    `The editor had misread ${name}. It is now open as Latin-1, which keeps every byte.`,
+  );
+}
+
+/** Sends a request for an edit, first opening the files that it touches in a way that saving cannot damage them. */
+export async function requestFaithfulEdit<Result>(request: () => Promise<Result>): Promise<Result> {
+  // A file may have to be opened, and then reopened.
+  for (let retriesLeft = 2; ; retriesLeft--) {
+    try {
+      return await request();
+    } catch (error) {
+      if (!(error instanceof ResponseError) || error.code !== encodingErrorCode || retriesLeft === 0) throw error;
+      const { unopened, misread } = error.data as EncodingProblem;
+      await Promise.all(unopened.map((uri) => workspace.openTextDocument(Uri.parse(uri))));
+      const shown = window.activeTextEditor;
+      for (const uri of misread) await reopenWithoutLoss(Uri.parse(uri));
+      if (shown && misread.length > 0) await window.showTextDocument(shown.document, shown.viewColumn);
+    }
+  }
+}
