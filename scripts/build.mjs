@@ -28,6 +28,8 @@ const forNode = {
 
 // Each becomes dist/NAME.js.
 const bundles = {
+  'replay-vectors': { ...forNode, entryPoints: ['scripts/replay-vectors.ts'], outfile: 'out/replay-vectors.js' },
+
   cli: { ...forNode, entryPoints: ['cli/main.ts'] },
 
   extension: { ...forNode, entryPoints: ['client/extension.ts'] },

@@ -1,7 +1,6 @@
 import { bitsOf, kindOf, type PlainType } from '../format';
 import { type Extent, type Layout, levelBytes, levelSize } from '../layout';
-import { lanesOf } from '../unit/mip-level';
-import { fullScale, laneEncoder } from './encode';
+import { fullScale, laneEncoder, lanesOf } from '../numbers';
 
 export const patternNames = [
   'testCard',

@@ -1,19 +1,9 @@
-import { bitsOf, type PlainType } from '../format';
-import { levelBytes, levelSize } from '../layout';
-import type { Texture } from '../texture';
+import { decodeBlock, decodedFormat } from '../blocks/decode';
+import { bitsOf, blockBytes, blockSide, type BlockType, isBlockType } from '../format';
+import { type Layout, levelBytes, levelElements, levelSize } from '../layout';
+import { type Lanes, lanesOf } from '../numbers';
 
-export type Lanes = Uint8Array | Uint16Array | Uint32Array;
-
-export function lanesOf(bytes: Uint8Array, type: PlainType): Lanes {
-  const bits = bitsOf(type);
-  if (bits === 8) return bytes;
-  // A typed array must start on a multiple of its element size.
-  const { buffer, byteOffset, length } = bytes.byteOffset % (bits / 8) === 0 ? bytes : new Uint8Array(bytes);
-  const view = bits === 16 ? Uint16Array : Uint32Array;
-  return new view(buffer as ArrayBuffer, byteOffset, Math.floor(length / (bits / 8)));
-}
-
-/** One level's texels as unsigned lanes, a lane for each channel. */
+/** One level's texels as lanes, a lane for each channel. */
 export class MipLevel {
   readonly width: number;
   readonly height: number;
@@ -21,19 +11,68 @@ export class MipLevel {
   readonly channels: number;
   readonly lanes: Lanes;
 
-  constructor(texture: Texture, level: number) {
-    [this.width, this.height, this.depth] = levelSize(texture, level);
-    this.channels = texture.format.channels;
-    const bytes = texture.data[level];
-    const needed = levelBytes(texture, level);
-    if (!bytes || bytes.length < needed) {
-      throw new RangeError(`Mip level ${level} needs ${needed} bytes, but has ${bytes?.length ?? 0}.`);
-    }
-    this.lanes = lanesOf(bytes, texture.format.type as PlainType);
+  constructor(
+    layout: Layout,
+    readonly index: number,
+    texels: Uint8Array,
+  ) {
+    const { type, channels } = decodedFormat(layout.format);
+    [this.width, this.height, this.depth] = levelSize(layout, index);
+    this.channels = channels;
+    this.lanes = lanesOf(texels, type);
   }
 
   /** The index of a texel's first lane. */
   locate(x: number, y: number, z: number): number {
     return ((z * this.height + y) * this.width + x) * this.channels;
   }
+}
+
+const blockTexels = new Int32Array(blockSide * blockSide * 4);
+
+/** Decodes each block when it is first read, so that a few fetches of a large texture stay cheap. */
+class CompressedLevel extends MipLevel {
+  private readonly across: number;
+  private readonly down: number;
+  private readonly isDecoded: Uint8Array;
+
+  constructor(
+    layout: Layout,
+    index: number,
+    private readonly type: BlockType,
+    private readonly blocks: Uint8Array,
+  ) {
+    const [across, down, depth] = levelElements(layout, index);
+    const decoded = decodedFormat(layout.format);
+    const texelBytes = (decoded.channels * bitsOf(decoded.type)) / 8;
+    super(layout, index, new Uint8Array(across * down * depth * blockSide ** 2 * texelBytes));
+    this.across = across;
+    this.down = down;
+    this.isDecoded = new Uint8Array(across * down * depth);
+  }
+
+  override locate(x: number, y: number, z: number): number {
+    const block = (z * this.down + (y >> 2)) * this.across + (x >> 2);
+    if (this.isDecoded[block] === 0) this.decode(block);
+    return (block * 16 + (y & 3) * blockSide + (x & 3)) * this.channels;
+  }
+
+  private decode(block: number): void {
+    const { channels, lanes } = this;
+    const size = blockBytes(this.type);
+    decodeBlock(this.type, this.blocks.subarray(block * size, (block + 1) * size), blockTexels);
+    for (let texel = 0; texel < 16; texel++) {
+      for (let channel = 0; channel < channels; channel++) {
+        lanes[(block * 16 + texel) * channels + channel] = blockTexels[texel * 4 + channel]!;
+      }
+    }
+    this.isDecoded[block] = 1;
+  }
+}
+
+export function mipLevel(layout: Layout, index: number, bytes: Uint8Array = new Uint8Array()): MipLevel {
+  const needed = levelBytes(layout, index);
+  if (bytes.length < needed) throw new RangeError(`Mip level ${index} needs ${needed} bytes, but has ${bytes.length}.`);
+  const { type } = layout.format;
+  return isBlockType(type) ? new CompressedLevel(layout, index, type, bytes) : new MipLevel(layout, index, bytes);
 }
