@@ -1,13 +1,14 @@
 // A real VS Code with the packaged extension installed: code-server where it is at hand, or else the desktop.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type * as vscode from 'vscode';
 import { createMessageConnection, generateRandomPipeName } from 'vscode-languageserver/node';
+import { writeFiles, type Files } from '../../support/scratch';
 import { lacks, projectRoot } from '../../tools';
 import { hasCodeServer, launchCodeServer } from './code-server';
 import { findDesktop, launchDesktop } from './desktop';
@@ -25,6 +26,9 @@ const quietSettings = {
   'git.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
   'telemetry.telemetryLevel': 'off',
+  'window.commandCenter': false,
+  'window.customTitleBarVisibility': 'never',
+  'workbench.layoutControl.enabled': false,
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
@@ -35,19 +39,12 @@ export interface EditorOptions {
   /** A folder whose content the workspace starts with. */
   copyOf?: string;
   /** Further files of the workspace, by relative path. */
-  files?: Record<string, string | Uint8Array>;
+  files?: Files;
   settings?: Record<string, unknown>;
   trusted?: boolean;
 }
 
 export type Editor = Awaited<ReturnType<typeof openEditor>>;
-
-function writeFiles(folder: string, files: Record<string, string | Uint8Array>) {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), content);
-  }
-}
 
 /** Packages dist/ as it stands, installs it and opens a scratch workspace. That takes a while, so share the window. */
 export async function openEditor({ copyOf, files = {}, settings, trusted = true }: EditorOptions) {
