@@ -1,0 +1,2 @@
+export { writeNpy } from './npy';
+export { writePng } from './png';
