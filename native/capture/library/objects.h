@@ -1,0 +1,114 @@
+// The texture and surface objects of the program. Asking the driver about one whose array has been freed would
+// crash the program, so their lives are followed here.
+#pragma once
+#include "describe.h"
+#include "stack.h"
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+struct Resource {
+  bool freed = false;
+  Stack freedAt;
+};
+
+struct Object {
+  std::shared_ptr<Resource> resource;
+  bool destroyed = false;
+  Stack createdAt, destroyedAt;
+
+  bool usable() const { return !destroyed && !resource->freed; }
+};
+
+struct ObjectKey {
+  CUcontext context;
+  bool surface;
+  uint64_t handle;
+
+  bool operator<(const ObjectKey &other) const {
+    return std::tie(context, surface, handle) < std::tie(other.context, other.surface, other.handle);
+  }
+};
+
+class Objects {
+public:
+  std::map<ObjectKey, Object> all;
+  // Counts the changes, so that a launch is reported again only when there may be something new to say.
+  uint64_t epoch = 0;
+
+  void created(ObjectKey key, const CUDA_RESOURCE_DESC &descriptor, Stack stack) {
+    CUdeviceptr owner = descriptor.res.linear.devPtr;
+    size_t size;
+    if (descriptor.resType >= CU_RESOURCE_TYPE_LINEAR) DRIVER(cuMemGetAddressRange)(&owner, &size, owner);
+    all[key] = {resourceAt(owner), false, std::move(stack), {}};
+    epoch++;
+  }
+
+  void destroyed(Object &object, Stack stack) {
+    object.destroyed = true;
+    object.destroyedAt = std::move(stack);
+    epoch++;
+  }
+
+  void allocated(uint64_t array) { resourceAt(array); }
+  void levelOf(uint64_t mipmap, uint64_t level) { resources[level] = resourceAt(mipmap); }
+
+  bool isAlive(uint64_t owner) const {
+    const auto found = resources.find(owner);
+    return found != resources.end() && !found->second->freed;
+  }
+
+  void freed(uint64_t owner, Stack stack) {
+    *resources.at(owner) = {true, std::move(stack)};
+    resources.erase(owner);
+    epoch++;
+  }
+
+  void forget(CUcontext context) { all.erase(all.lower_bound({context, false, 0}), all.upper_bound({context, true, UINT64_MAX})); }
+
+private:
+  std::unordered_map<uint64_t, std::shared_ptr<Resource>> resources;
+
+  std::shared_ptr<Resource> resourceAt(uint64_t owner) {
+    auto &resource = resources[owner];
+    if (!resource || resource->freed) resource = std::make_shared<Resource>();
+    return resource;
+  }
+};
+
+inline Json describe(const Objects &objects, const CUDA_RESOURCE_DESC *resource) {
+  if (!resource) return {};
+  void *array = objects.isAlive(address(resource->res.array.hArray)) ? resource->res.array.hArray : nullptr;
+  return describeResource(*resource, describeLevels(resource->resType, array), driverFormat(resource->res.linear));
+}
+
+inline Json describe(const Objects &objects, const cudaResourceDesc *resource) {
+  if (!resource) return {};
+  void *array = objects.isAlive(address(resource->res.array.array)) ? resource->res.array.array : nullptr;
+  const Json levels = describeLevels(CUresourcetype(resource->resType), array);
+  return describeResource(*resource, levels, describe(resource->res.linear.desc));
+}
+
+inline Json describeLife(ObjectKey key, const Object &life) {
+  return object({{"surface", key.surface},
+                 {"handle", key.handle},
+                 {"state", life.destroyed ? "destroyed" : life.resource->freed ? "freed" : "usable"},
+                 {"createdAt", describe(life.createdAt)},
+                 {"endedAt", describe(life.destroyed ? life.destroyedAt : life.resource->freedAt)}});
+}
+
+inline Json describeState(const Objects &objects, ObjectKey key) {
+  CUDA_RESOURCE_DESC resource{};
+  if (key.surface) {
+    require(DRIVER(cuSurfObjectGetResourceDesc)(&resource, key.handle));
+    return object({{"resource", describe(objects, &resource)}, {"sampler", {}}, {"view", {}}});
+  }
+  CUDA_TEXTURE_DESC sampler{};
+  CUDA_RESOURCE_VIEW_DESC view{};
+  require(DRIVER(cuTexObjectGetResourceDesc)(&resource, key.handle));
+  require(DRIVER(cuTexObjectGetTextureDesc)(&sampler, key.handle));
+  const bool hasView = DRIVER(cuTexObjectGetResourceViewDesc)(&view, key.handle) == CUDA_SUCCESS && view.width;
+  return object({{"resource", describe(objects, &resource)},
+                 {"sampler", describe(&sampler)},
+                 {"view", describeView(hasView ? &view : nullptr)}});
+}
