@@ -32,6 +32,20 @@ const program = new Command('texelscope').description(description).version(versi
 // sample
 
 // capture
+program
+  .command('capture')
+  .description('Record a launch of a real program; with no kernel named, list those that use textures.')
+  .argument('<command...>', 'the program and its arguments, after --')
+  .option('--kernel <name>', 'the kernel to capture')
+  .option('--launch <n>', 'which of its launches, counting from 1 (default: the first)')
+  .option('-o, --output <file>', 'where to write the capture (default: KERNEL.texelcapture)')
+  .option('--source <file>', 'the file that defines the kernel, for replay to prefer')
+  .option('--limit <megabytes>', 'the most memory that the launch may reach', '2048')
+  .option('--check', 'report refused textures, stale handles and leaks')
+  .option('--report <file>', 'also write the kernels and findings as JSON')
+  .option('--cuda-path <folder>', 'the CUDA toolkit to build the capture library with')
+  .option('--compiler <path>', 'the C++ compiler to build it with')
+  .action(lazily(() => import('./capture')));
 
 // lsp
 
@@ -41,5 +55,4 @@ const program = new Command('texelscope').description(description).version(versi
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
-void lazily;
 program.parseAsync().catch(fail);

@@ -23,7 +23,9 @@ async function framesAt(module: string, address: number): Promise<CallSite[]> {
   const { stdout } = await promisify(execFile)('addr2line', flags).catch(() => ({ stdout: '' }));
   return [...stdout.matchAll(/(.*)\n(.*):(\d+|\?).*\n/g)].map(([, name, file, line]) => {
     const site = { function: parseSignature(name!).name };
-    return Number(line) > 0 && path.isAbsolute(file!) ? { ...site, file: path.normalize(file!), line: Number(line) } : site;
+    return Number(line) > 0 && path.isAbsolute(file!)
+      ? { ...site, file: path.normalize(file!), line: Number(line) }
+      : site;
   });
 }
 

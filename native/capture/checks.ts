@@ -30,7 +30,9 @@ export function isUsedBy({ textures, surfaces }: KernelCode, { surface }: Object
 }
 
 export function whyUnusable(life: ObjectLife): string {
-  return life.state === 'destroyed' ? `a ${kindOf(life)} that was destroyed` : `a ${kindOf(life)} whose memory was freed`;
+  return life.state === 'destroyed'
+    ? `a ${kindOf(life)} that was destroyed`
+    : `a ${kindOf(life)} whose memory was freed`;
 }
 
 export class Checks {
@@ -82,7 +84,12 @@ export class Checks {
     for (const { stack, kernel, object, ...said } of this.observations.values()) {
       const evidence = [];
       const ended = object?.state === 'destroyed' ? 'destroyed here' : 'freed here';
-      for (const [note, where] of object ? ([['created here', object.createdAt], [ended, object.endedAt]] as const) : []) {
+      for (const [note, where] of object
+        ? ([
+            ['created here', object.createdAt],
+            [ended, object.endedAt],
+          ] as const)
+        : []) {
         const at = await sites.of(where);
         if (at) evidence.push({ note, at });
       }

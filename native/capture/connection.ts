@@ -8,8 +8,8 @@ export class Connection implements StoppedProgram {
 
   constructor(private readonly socket: Socket) {
     // A process that is killed resets the line, which ends it like any other close.
-    const reader = createInterface({ input: socket }).on('error', () => reader.close());
-    socket.on('close', () => reader.close());
+    const reader = createInterface({ input: socket }).on('error', () => this.close());
+    socket.on('error', () => this.close()).on('close', () => reader.close());
     this.lines = reader[Symbol.asyncIterator]();
   }
 

@@ -15,6 +15,7 @@ export interface StoredFormat extends Format {
 /** `CU_AD_FORMAT_UNORM_INT8X1` and the eleven after it. The runtime lists its kinds in the driver's order. */
 const normalizedFormats = { firstCode: 0xc0, firstKind: 5, types: ['u8', 'u16', 's8', 's16'] } as const;
 const firstBlockKind = 17;
+const noKind = 3;
 const channelKinds = ['signed', 'unsigned', 'float'] as const;
 
 function blockChannels(type: string): Format['channels'] {
@@ -44,9 +45,16 @@ export function storedFormat(raw: RawFormat): StoredFormat | Refusal | undefined
   if ('code' in raw) return formatOfCode(raw.code, raw.channels);
   const kind = channelKinds[raw.kind];
   if (kind) return formatOfChannels(kind, raw.bits);
+  if (raw.kind === noKind) {
+    const reason =
+      'the format is empty, which is what cudaCreateChannelDesc gives for a type that is no texel, such as float3 or double; a texel has 1, 2 or 4 channels of up to 32 bits';
+    return { rule: 'channel-format', reason };
+  }
   if (raw.kind < normalizedFormats.firstKind) return undefined;
   const isBlockKind = raw.kind >= firstBlockKind;
-  const offset = isBlockKind ? arrayFormats.bc1 - firstBlockKind : normalizedFormats.firstCode - normalizedFormats.firstKind;
+  const offset = isBlockKind
+    ? arrayFormats.bc1 - firstBlockKind
+    : normalizedFormats.firstCode - normalizedFormats.firstKind;
   return formatOfCode(raw.kind + offset, 0);
 }
 
@@ -115,7 +123,12 @@ export function seenTexture({ resource, sampler, view }: Descriptors): SeenTextu
   const format = viewFormat(view) ?? ownFormat;
   const blockView = isBlockType(format.type) && !isBlockType(stored.type);
   const kind = resourceKinds[resource.type]!;
-  const common = { resource: kind, format, blockView, sampler: { ...samplerOf(sampler, format, blockView), ...implies } };
+  const common = {
+    resource: kind,
+    format,
+    blockView,
+    sampler: { ...samplerOf(sampler, format, blockView), ...implies },
+  };
 
   if (!base) {
     const isLinear = kind === 'linear';
@@ -127,10 +140,17 @@ export function seenTexture({ resource, sampler, view }: Descriptors): SeenTextu
   const shape = shapeOf(base);
   const [firstLevel, lastLevel] = view && kind === 'mipmapped' ? view.levels : [0, resource.levels.length - 1];
   const levels = resource.levels.slice(firstLevel, lastLevel + 1);
-  const [width, height, depth] = levelSize({ shape, size: blockView ? [view!.size[0], view!.size[1], sizeOf(base)[2]] : sizeOf(base) }, firstLevel);
+  const [width, height, depth] = levelSize(
+    { shape, size: blockView ? [view!.size[0], view!.size[1], sizeOf(base)[2]] : sizeOf(base) },
+    firstLevel,
+  );
   const layers = shape.endsWith('Layered') ? view?.layers : undefined;
   const slicesPerLayer = shape === 'cubemapLayered' ? cubeFaces : 1;
   const firstSlice = (layers?.[0] ?? 0) * slicesPerLayer;
   const slices = Math.min(depth, layers ? (layers[1] + 1) * slicesPerLayer : depth) - firstSlice;
-  return { description: { ...common, shape, size: [width, height, slices], levels: levels.length }, levels, firstSlice };
+  return {
+    description: { ...common, shape, size: [width, height, slices], levels: levels.length },
+    levels,
+    firstSlice,
+  };
 }

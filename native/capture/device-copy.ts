@@ -9,7 +9,12 @@ import type { CaptureWriter } from './writer';
 
 const partBytes = 16 * mebibyte;
 
-export function copyLinear(program: StoppedProgram, writer: CaptureWriter, address: number, bytes: number): Promise<Stretch> {
+export function copyLinear(
+  program: StoppedProgram,
+  writer: CaptureWriter,
+  address: number,
+  bytes: number,
+): Promise<Stretch> {
   return writer.append(bytes, async (position, path) => {
     for (let done = 0; done < bytes; done += partBytes) {
       await program.ask('copy', address + done, Math.min(partBytes, bytes - done), position + done, path);
@@ -17,7 +22,13 @@ export function copyLinear(program: StoppedProgram, writer: CaptureWriter, addre
   });
 }
 
-async function copyLevel(program: StoppedProgram, texture: SeenTexture, level: number, position: number, path: string): Promise<void> {
+async function copyLevel(
+  program: StoppedProgram,
+  texture: SeenTexture,
+  level: number,
+  position: number,
+  path: string,
+): Promise<void> {
   const { description, levels, firstSlice } = texture;
   const array = levels[level]!;
   const [width, height, depth] = levelElements(description, level);

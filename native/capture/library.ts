@@ -51,7 +51,9 @@ async function compile(compiler: string, { includes, library }: Cupti, output: s
     const flags = ['-std=c++17', '-O1', '-shared', '-fPIC', '-fvisibility=hidden', '-pthread'];
     const linked = [library, '-ldl', '-Xlinker', `-rpath=${path.dirname(library)}`];
     const searched = includes.map((include) => `-I${include}`);
-    await promisify(execFile)(compiler, [...flags, ...searched, 'inject.cpp', ...linked, '-o', 'built'], { cwd: folder });
+    await promisify(execFile)(compiler, [...flags, ...searched, 'inject.cpp', ...linked, '-o', 'built'], {
+      cwd: folder,
+    });
     await rename(path.join(folder, 'built'), output);
   } finally {
     await rm(folder, { recursive: true, force: true });
@@ -68,7 +70,10 @@ export async function buildLibrary(settings: RunnerSettings, tell: (news: string
   if (version < oldestToolkit) throw new Error(`Capturing needs CUDA 12.4 or later; ${cupti.library} is older.`);
 
   const recipe = JSON.stringify([inject, headers, cupti, version, process.arch]);
-  const output = path.join(cacheFolder(), `capture-${createHash('sha256').update(recipe).digest('hex').slice(0, 16)}.so`);
+  const output = path.join(
+    cacheFolder(),
+    `capture-${createHash('sha256').update(recipe).digest('hex').slice(0, 16)}.so`,
+  );
   if (existsSync(output)) return output;
   const compiler = findHostCompiler(settings);
   if (!compiler) throw new Error('Capturing needs a C++ compiler to build its library once. Install g++ or clang++.');

@@ -51,14 +51,21 @@ export class Observer {
   /** Never rejects: whatever goes wrong here, the program must run on. */
   async handle(program: StoppedProgram, event: ProgramEvent): Promise<void> {
     if (!this.processes.has(program)) this.processes.set(program, { modules: [], kernels: [] });
-    await this.dispatch(program, this.processes.get(program)!, event).catch((error: Error) => this.troubles.add(error.message));
+    await this.dispatch(program, this.processes.get(program)!, event).catch((error: Error) =>
+      this.troubles.add(error.message),
+    );
   }
 
-  private async dispatch(program: StoppedProgram, process: Process, { event, details }: ProgramEvent): Promise<unknown> {
+  private async dispatch(
+    program: StoppedProgram,
+    process: Process,
+    { event, details }: ProgramEvent,
+  ): Promise<unknown> {
     const codeOf = (launch: RawLaunch): KernelCode => process.kernels[launch.kernel]?.code ?? unknownCode;
     switch (event) {
       case 'start':
-        if (details) throw new Error(`CUPTI answered ${details}. It serves one tool at a time, so turn off any profiler`);
+        if (details)
+          throw new Error(`CUPTI answered ${details}. It serves one tool at a time, so turn off any profiler`);
         return this.isChecking && program.ask('check');
       case 'module':
         process.modules.unshift(new Cubin(await readFile(details)));
@@ -85,7 +92,11 @@ export class Observer {
   }
 
   private async meet(program: StoppedProgram, process: Process, launch: RawLaunch): Promise<void> {
-    const code = process.modules.reduce<KernelCode | undefined>((found, module) => found ?? module.kernel(launch.symbol), undefined) ?? unknownCode;
+    const code =
+      process.modules.reduce<KernelCode | undefined>(
+        (found, module) => found ?? module.kernel(launch.symbol),
+        undefined,
+      ) ?? unknownCode;
     const textures: TextureDescription[] = [];
     const seen = {
       name: displayName(parseSignature(launch.signature)),

@@ -11,7 +11,10 @@ import type { Observer } from './observer';
 export type Ending = { readonly status: number } | { readonly signal: NodeJS.Signals };
 
 /** Texelscope outlives the program, so that it can clear up and say what happened. */
-async function runToEnd([program, ...programArguments]: readonly string[], variables: NodeJS.ProcessEnv): Promise<Ending> {
+async function runToEnd(
+  [program, ...programArguments]: readonly string[],
+  variables: NodeJS.ProcessEnv,
+): Promise<Ending> {
   // The editor sets ELECTRON_RUN_AS_NODE to run Texelscope, not for the program.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...variables };
   const child = spawn(program!, programArguments, { stdio: 'inherit', env });
@@ -26,7 +29,8 @@ async function runToEnd([program, ...programArguments]: readonly string[], varia
     return signal ? { signal } : { status };
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    const reason = code === 'ENOENT' ? 'there is no such program' : code === 'EACCES' ? 'it is not executable' : message;
+    const reason =
+      code === 'ENOENT' ? 'there is no such program' : code === 'EACCES' ? 'it is not executable' : message;
     throw new Error(`Cannot run ${program}: ${reason}.`, { cause: error });
   } finally {
     for (const signal of signals) process.off(signal, passOn);

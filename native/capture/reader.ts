@@ -6,7 +6,17 @@ import { elementBytes } from '../../model/format';
 import { fullMipChain, levelBytes } from '../../model/layout';
 import type { TextureDescription } from '../../model/texture';
 import { digestAt, readAt } from './file-bytes';
-import { type CapturedObject, formatVersion, header, limits, magic, type Manifest, manifestSchema, mebibyte, type Stretch } from './format';
+import {
+  type CapturedObject,
+  formatVersion,
+  header,
+  limits,
+  magic,
+  type Manifest,
+  manifestSchema,
+  mebibyte,
+  type Stretch,
+} from './format';
 import { wordBytes } from './references';
 
 export interface Capture extends Manifest {
@@ -14,7 +24,9 @@ export interface Capture extends Manifest {
 }
 
 export function texelBytes(description: TextureDescription): number {
-  return Array.from({ length: description.levels }, (_, level) => levelBytes(description, level)).reduce((a, b) => a + b);
+  return Array.from({ length: description.levels }, (_, level) => levelBytes(description, level)).reduce(
+    (a, b) => a + b,
+  );
 }
 
 function expect(holds: boolean, otherwise: string): void {
@@ -33,7 +45,10 @@ function checkObject({ description, memory }: CapturedObject, { buffers }: Manif
   expect(description.levels <= fullMipChain(description), 'a texture has more levels than its size allows');
   if (memory.kind === 'array') {
     const lengths = [memory.before.length, (memory.after ?? memory.before).length];
-    expect(lengths.every((length) => length === texelBytes(description)), "a texture's data is not of its size");
+    expect(
+      lengths.every((length) => length === texelBytes(description)),
+      "a texture's data is not of its size",
+    );
     return;
   }
   const [width, height, depth] = description.size;
@@ -57,18 +72,30 @@ function checkedStretches(manifest: Manifest, dataEnd: number): Stretch[] {
 
 function checkReferences(manifest: Manifest): void {
   const { buffers, objects } = manifest;
-  const holders = [...manifest.arguments, ...manifest.variables, ...buffers.map((each) => ({ ...each, data: each.before }))];
+  const holders = [
+    ...manifest.arguments,
+    ...manifest.variables,
+    ...buffers.map((each) => ({ ...each, data: each.before })),
+  ];
   for (const { data, pointers } of holders) {
     for (const { offset, buffer, at } of pointers) {
       const isInside = offset + wordBytes <= data.length && at <= (buffers[buffer]?.before.length ?? -1);
       expect(isInside, 'a pointer leads outside its buffers');
     }
   }
-  const values = [...manifest.arguments, ...manifest.variables].map(({ data }) => data).filter(({ length }) => length > 0);
+  const values = [...manifest.arguments, ...manifest.variables]
+    .map(({ data }) => data)
+    .filter(({ length }) => length > 0);
   const owned = [...values, ...buffers.map(({ before }) => before)];
   expect(new Set(owned.map(({ offset }) => offset)).size === owned.length, 'two values share their data');
-  expect(buffers.every(({ before, after = before }) => after.length === before.length), 'a buffer changes its size');
-  expect(new Set(objects.map(({ kind, handle }) => kind + handle)).size === objects.length, 'two objects share a handle');
+  expect(
+    buffers.every(({ before, after = before }) => after.length === before.length),
+    'a buffer changes its size',
+  );
+  expect(
+    new Set(objects.map(({ kind, handle }) => kind + handle)).size === objects.length,
+    'two objects share a handle',
+  );
   for (const object of objects) checkObject(object, manifest);
 }
 
@@ -87,7 +114,9 @@ async function readManifest(file: FileHandle): Promise<{ manifest: Manifest; str
   const digest = start.toString('hex', header.manifestDigest);
   expect((await digestAt(file, offset, length)) === digest, 'its manifest is damaged');
 
-  const parsed = v.safeParse(manifestSchema, JSON.parse((await readAt(file, offset, length)).toString()), { abortEarly: true });
+  const parsed = v.safeParse(manifestSchema, JSON.parse((await readAt(file, offset, length)).toString()), {
+    abortEarly: true,
+  });
   if (!parsed.success) throw new Error(`its manifest is wrong at ${v.getDotPath(parsed.issues[0]) ?? 'the top'}`);
   checkReferences(parsed.output);
   return { manifest: parsed.output, stretches: checkedStretches(parsed.output, offset) };

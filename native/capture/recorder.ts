@@ -49,7 +49,8 @@ export class Recorder {
     if (this.attempt) return;
     const attempt: Attempt = (this.attempt = { program, launch });
     await this.trying(async () => {
-      if (isRecordingGraph) throw new Error('another stream was being recorded into a CUDA graph, which stopping would spoil');
+      if (isRecordingGraph)
+        throw new Error('another stream was being recorded into a CUDA graph, which stopping would spoil');
       await waitForDevice(program, 'earlier work on the GPU');
       attempt.writer = await CaptureWriter.create(this.request.output);
       attempt.snapshot = new Snapshot(program, attempt.writer, code, this.request.mostBytes);

@@ -102,7 +102,10 @@ function viewCause(view: RawView, viewed: Format, stored: Format, levels: readon
 
 function missingLevel(level: number, levels: readonly RawArray[]): Cause {
   const size = sizeOf(levels[0]!).slice(0, 2).join(' × ');
-  return { rule: 'bc-mip-extent', reason: `the ${size} array has levels 0 to ${levels.length - 1}, and no level ${level}` };
+  return {
+    rule: 'bc-mip-extent',
+    reason: `the ${size} array has levels 0 to ${levels.length - 1}, and no level ${level}`,
+  };
 }
 
 function textureCause({ resource, sampler, view }: Descriptors, device: Device): Cause | undefined {

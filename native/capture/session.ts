@@ -2,6 +2,7 @@
 import { constants } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { counted } from '../../model/counted';
 import type { RunFinding } from './checks';
 import { Observer, type SeenKernel } from './observer';
 import { type Ending, runObserved } from './program';
@@ -19,6 +20,7 @@ export interface SessionReport {
   readonly ending: Ending;
   /** Those that use textures or surfaces. */
   readonly kernels: readonly SeenKernel[];
+  readonly graphLaunches: number;
   readonly findings: readonly RunFinding[];
   /** The path of the capture, if one was written. */
   readonly captured?: string;
@@ -40,14 +42,14 @@ function whyNotLaunched({ kernel, launch }: CaptureRequest, observer: Observer, 
   if (!usedCuda) return 'the program never started CUDA';
   const wanted = kernels.filter(({ isWanted }) => isWanted);
   const launches = wanted.reduce((sum, each) => sum + (each.launches ?? 0), 0);
-  const graphAdvice = 'launches inside a graph cannot be reached; launch it once outside the graph';
+  const graphAdvice = 'A launch inside a graph cannot be reached; launch the kernel once outside it';
   if (wanted.some(({ graphNodes }) => graphNodes)) {
-    return `${kernel} is in a CUDA graph and ran ${launches} times outside it, and ${graphAdvice}`;
+    return `${kernel} ran in a CUDA graph, with ${counted(launches, 'launch', 'launches')} outside it. ${graphAdvice}`;
   }
   if (launches >= launch) return `no one process launched ${kernel} that often`;
-  if (launches > 0) return `${kernel} ran only ${launches === 1 ? 'once' : `${launches} times`}`;
+  if (launches > 0) return `${kernel} ran only ${counted(launches, 'time')}`;
   if (wanted.length > 0) return 'the program ended before it';
-  if (graphLaunches > 0) return `${kernel} never ran outside a CUDA graph, and ${graphAdvice}`;
+  if (graphLaunches > 0) return `${kernel} never ran outside a CUDA graph. ${graphAdvice}`;
   const others = [...new Set(kernels.filter(({ usesTextures }) => usesTextures).map(({ name }) => name))];
   return `${kernel} never ran${others.length > 0 ? `. These kernels used textures: ${others.join(', ')}` : ''}`;
 }
@@ -75,10 +77,13 @@ export async function runSession({ command, library, check, capture, tell }: Ses
     failure = `Launch ${capture.launch} of ${capture.kernel} was not captured: ${cause}.`;
   }
   // A program that fails is not expected to tidy up.
-  const findings = (await observer.checks.findings()).filter(({ rule }) => rule !== 'texture-leak' || isSuccess(ending));
+  const findings = (await observer.checks.findings()).filter(
+    ({ rule }) => rule !== 'texture-leak' || isSuccess(ending),
+  );
   return {
     ending,
     kernels: observer.kernels.filter(({ usesTextures }) => usesTextures),
+    graphLaunches: observer.graphLaunches,
     findings,
     captured: recorder?.isCaptured ? path.resolve(capture!.output) : undefined,
     failure,

@@ -89,7 +89,11 @@ export class Snapshot {
     const windows = [];
     do windows.push(await this.search(data, windows.length));
     while (windows.at(-1)!.holdsReferences && windows.length * windowBytes < data.length);
-    this.variables.push({ name: sourceName(variable.name), data, pointers: windows.flatMap(({ pointers }) => pointers) });
+    this.variables.push({
+      name: sourceName(variable.name),
+      data,
+      pointers: windows.flatMap(({ pointers }) => pointers),
+    });
   }
 
   private async search(data: Stretch, window: number): Promise<{ pointers: Pointer[]; holdsReferences: boolean }> {
@@ -115,7 +119,13 @@ export class Snapshot {
       if (this.sorted[place - 1]?.base === base) continue;
       this.reserve(size);
       const before = await copyLinear(this.program, this.writer, base, size);
-      const allocation = { index: this.allocations.length, base, before, pointers: [], searchedWindows: new Set<number>() };
+      const allocation = {
+        index: this.allocations.length,
+        base,
+        before,
+        pointers: [],
+        searchedWindows: new Set<number>(),
+      };
       this.allocations.push(allocation);
       this.sorted.splice(place, 0, allocation);
     }
@@ -155,9 +165,13 @@ export class Snapshot {
     if (!descriptors) return leaveOut(whyUnusable(life));
     const seen = seenTexture(descriptors);
     if (!seen) return leaveOut('in a format that Texelscope does not know');
-    const placed = seen.levels.length > 0 ? await this.recordArray(seen) : await this.recordLinear(seen, descriptors.resource);
+    const placed =
+      seen.levels.length > 0 ? await this.recordArray(seen) : await this.recordLinear(seen, descriptors.resource);
     if (!placed) return leaveOut('empty, or not in device memory');
-    this.objects.push({ captured: { kind: life.surface ? 'surface' : 'texture', handle: life.handle, ...placed }, seen });
+    this.objects.push({
+      captured: { kind: life.surface ? 'surface' : 'texture', handle: life.handle, ...placed },
+      seen,
+    });
   }
 
   private async recordArray(seen: SeenTexture): Promise<Pick<CapturedObject, 'description' | 'memory'>> {
@@ -171,7 +185,10 @@ export class Snapshot {
   }
 
   /** CUDA accepts a size that runs past the allocation. The texture is then cut where the allocation ends. */
-  private async recordLinear({ description }: SeenTexture, resource: RawResource): Promise<Pick<CapturedObject, 'description' | 'memory'> | undefined> {
+  private async recordLinear(
+    { description }: SeenTexture,
+    resource: RawResource,
+  ): Promise<Pick<CapturedObject, 'description' | 'memory'> | undefined> {
     const [pointer] = await this.follow([{ offset: 0, value: resource.pointer }], false);
     if (!pointer) return undefined;
     const room = this.allocations[pointer.buffer]!.before.length - pointer.at;

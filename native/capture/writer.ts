@@ -3,7 +3,16 @@ import { type FileHandle, open, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as v from 'valibot';
 import { digestAt, readAt } from './file-bytes';
-import { formatVersion, header, limits, magic, type Manifest, manifestSchema, spellOddFloats, type Stretch } from './format';
+import {
+  formatVersion,
+  header,
+  limits,
+  magic,
+  type Manifest,
+  manifestSchema,
+  spellOddFloats,
+  type Stretch,
+} from './format';
 
 /** Writes a capture under a temporary name, so that its own name never holds part of one. */
 export class CaptureWriter {
@@ -67,7 +76,7 @@ export class CaptureWriter {
   }
 
   private async writeAt(bytes: Uint8Array, position: number): Promise<void> {
-    for (let done = 0; done < bytes.length; ) {
+    for (let done = 0; done < bytes.length;) {
       done += (await this.file.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
     }
   }

@@ -106,7 +106,7 @@ private:
       for (bool surface : {false, true}) {
         const auto life = objects.all.find({context, surface, handle});
         if (life == objects.all.end()) continue;
-        const Json state = life->second.usable() ? describeState(objects, life->first) : Json();
+        const Json state = life->second.usable() ? describe(objects, life->second.descriptors) : Json();
         found.push_back(object({{"life", describeLife(life->first, life->second)}, {"descriptors", state}}));
       }
     return found;

@@ -62,19 +62,19 @@ void onGraphLaunch(const Call &call) { agent->graphLaunches += succeeded(call); 
 
 template <class Parameters> void onAnyCreateTexture(const Call &call) {
   const auto &given = parameters<Parameters>(call);
-  if (isRefused(call))
-    refused(call, "texture", object({{"resource", describe(agent->objects, given.pResDesc)},
-                                     {"sampler", describe(given.pTexDesc)},
-                                     {"view", describeView(given.pResViewDesc)}}));
+  if (isRefused(call)) refused(call, "texture", describe(agent->objects, given.pResDesc, given.pTexDesc, given.pResViewDesc));
 }
 void onCreateTexture(const Call &call) {
   const auto &given = parameters<cuTexObjectCreate_params>(call);
-  if (succeeded(call)) agent->objects.created({call.context, false, *given.pTexObject}, *given.pResDesc, agent->callSite());
-  onAnyCreateTexture<cuTexObjectCreate_params>(call);
+  if (!succeeded(call)) return onAnyCreateTexture<cuTexObjectCreate_params>(call);
+  Descriptors descriptors{*given.pResDesc, {}, {}};
+  if (given.pTexDesc) descriptors.sampler = *given.pTexDesc;
+  if (given.pResViewDesc) descriptors.view = *given.pResViewDesc;
+  agent->objects.created({call.context, false, *given.pTexObject}, descriptors, agent->callSite());
 }
 void onCreateSurface(const Call &call) {
   const auto &given = parameters<cuSurfObjectCreate_params>(call);
-  if (succeeded(call)) agent->objects.created({call.context, true, *given.pSurfObject}, *given.pResDesc, agent->callSite());
+  if (succeeded(call)) agent->objects.created({call.context, true, *given.pSurfObject}, {*given.pResDesc, {}, {}}, agent->callSite());
 }
 
 // The handle, the pointer or the array is the first parameter of each function that destroys or frees.

@@ -1,10 +1,11 @@
-// The texture and surface objects of the program. Asking the driver about one whose array has been freed would
-// crash the program, so their lives are followed here.
+// The texture and surface objects of the program. They are followed from their creation, since the driver does not
+// give a border colour back, and asking it about an array that has been freed would crash the program.
 #pragma once
 #include "describe.h"
 #include "stack.h"
 #include <map>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 
 struct Resource {
@@ -12,7 +13,14 @@ struct Resource {
   Stack freedAt;
 };
 
+struct Descriptors {
+  CUDA_RESOURCE_DESC resource;
+  std::optional<CUDA_TEXTURE_DESC> sampler;
+  std::optional<CUDA_RESOURCE_VIEW_DESC> view;
+};
+
 struct Object {
+  Descriptors descriptors;
   std::shared_ptr<Resource> resource;
   bool destroyed = false;
   Stack createdAt, destroyedAt;
@@ -36,11 +44,11 @@ public:
   // Counts the changes, so that a launch is reported again only when there may be something new to say.
   uint64_t epoch = 0;
 
-  void created(ObjectKey key, const CUDA_RESOURCE_DESC &descriptor, Stack stack) {
-    CUdeviceptr owner = descriptor.res.linear.devPtr;
+  void created(ObjectKey key, const Descriptors &descriptors, Stack stack) {
+    CUdeviceptr owner = descriptors.resource.res.linear.devPtr;
     size_t size;
-    if (descriptor.resType >= CU_RESOURCE_TYPE_LINEAR) DRIVER(cuMemGetAddressRange)(&owner, &size, owner);
-    all[key] = {resourceAt(owner), false, std::move(stack), {}};
+    if (descriptors.resource.resType >= CU_RESOURCE_TYPE_LINEAR) DRIVER(cuMemGetAddressRange)(&owner, &size, owner);
+    all[key] = {descriptors, resourceAt(owner), false, std::move(stack), {}};
     epoch++;
   }
 
@@ -97,18 +105,11 @@ inline Json describeLife(ObjectKey key, const Object &life) {
                  {"endedAt", describe(life.destroyed ? life.destroyedAt : life.resource->freedAt)}});
 }
 
-inline Json describeState(const Objects &objects, ObjectKey key) {
-  CUDA_RESOURCE_DESC resource{};
-  if (key.surface) {
-    require(DRIVER(cuSurfObjectGetResourceDesc)(&resource, key.handle));
-    return object({{"resource", describe(objects, &resource)}, {"sampler", {}}, {"view", {}}});
-  }
-  CUDA_TEXTURE_DESC sampler{};
-  CUDA_RESOURCE_VIEW_DESC view{};
-  require(DRIVER(cuTexObjectGetResourceDesc)(&resource, key.handle));
-  require(DRIVER(cuTexObjectGetTextureDesc)(&sampler, key.handle));
-  const bool hasView = DRIVER(cuTexObjectGetResourceViewDesc)(&view, key.handle) == CUDA_SUCCESS && view.width;
-  return object({{"resource", describe(objects, &resource)},
-                 {"sampler", describe(&sampler)},
-                 {"view", describeView(hasView ? &view : nullptr)}});
+template <class Resource, class Sampler, class View>
+Json describe(const Objects &objects, const Resource *resource, const Sampler *sampler, const View *view) {
+  return object({{"resource", describe(objects, resource)}, {"sampler", describe(sampler)}, {"view", describeView(view)}});
+}
+
+inline Json describe(const Objects &objects, const Descriptors &given) {
+  return describe(objects, &given.resource, given.sampler ? &*given.sampler : nullptr, given.view ? &*given.view : nullptr);
 }

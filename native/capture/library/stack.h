@@ -9,8 +9,9 @@
 using Stack = std::vector<void *>;
 
 inline Stack currentStack() {
-  void *frames[48];
-  return {frames, frames + backtrace(frames, std::size(frames))};
+  Stack stack(48);
+  stack.resize(backtrace(stack.data(), stack.size()));
+  return stack;
 }
 
 inline Json describe(const Stack &stack) {
