@@ -4,12 +4,12 @@ import path from 'node:path';
 import { counted } from '../model/counted';
 import type { CallSite } from '../native/capture/call-sites';
 import type { RunFinding } from '../native/capture/checks';
-import { captureExtension, limits, mebibyte } from '../native/capture/format';
+import { captureFileName, limits, mebibyte } from '../native/capture/format';
 import { buildLibrary } from '../native/capture/library';
 import type { SeenKernel } from '../native/capture/observer';
 import type { CaptureRequest } from '../native/capture/recorder';
 import { describeEnding, isSuccess, runSession, type SessionReport } from '../native/capture/session';
-import { describeGeometry, summarizeTexture } from '../native/capture/wording';
+import { describeGeometry, describeLaunchCount, summarizeTexture } from '../native/capture/wording';
 import { exitStatus } from './exit';
 
 export interface CaptureOptions {
@@ -44,18 +44,15 @@ function captureRequest({ kernel, launch, output, source, limit }: CaptureOption
   return {
     kernel,
     launch: wholeNumber('--launch', launch ?? '1'),
-    output: output ?? kernel.replaceAll(/\W+/g, '_') + captureExtension,
+    output: output ?? captureFileName(kernel),
     mostBytes: wholeNumber('--limit', limit, limits.dataBytes / mebibyte) * mebibyte,
     source,
   };
 }
 
 function describeKernel(kernel: SeenKernel): string {
-  const { name, launches, graphNodes, textures } = kernel;
-  const often = launches === undefined ? 'launched' : counted(launches, 'launch', 'launches');
-  const inGraphs = graphNodes ? `, and ${graphNodes} in CUDA graphs that cannot be captured` : '';
-  const lines = [`  ${name}: ${often}${inGraphs}; the first with ${describeGeometry(kernel)}`];
-  return [...lines, ...textures.map((texture) => `    ${summarizeTexture(texture)}`)].join('\n');
+  const first = `  ${kernel.name}: ${describeLaunchCount(kernel)}; the first with ${describeGeometry(kernel)}`;
+  return [first, ...kernel.textures.map((texture) => `    ${summarizeTexture(texture)}`)].join('\n');
 }
 
 function describeListing({ kernels, graphLaunches }: SessionReport): string {

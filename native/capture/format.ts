@@ -5,6 +5,11 @@ import { addressModes, filterModes, readModes } from '../../model/sampler';
 import { resourceKinds, shapes } from '../../model/texture';
 
 export const captureExtension = '.texelcapture';
+
+export function captureFileName(stem: string): string {
+  return stem.replaceAll(/\W+/g, '_') + captureExtension;
+}
+
 export const formatVersion = 1;
 export const magic = Buffer.from('TEXELCAP', 'latin1');
 

@@ -1,8 +1,10 @@
-// How captures and findings are put into words, for the terminal and for the editor's views.
+// How launches and textures are put into words, for the terminal and for the editor's views.
+import { counted } from '../../model/counted';
 import type { Dimensions } from '../../model/launch';
 import { effectiveAddress } from '../../model/sampler';
 import type { TextureDescription } from '../../model/texture';
 import { describeType } from '../../model/validity';
+import type { SeenKernel } from './observer';
 
 export function describeSize([x, y, z]: Dimensions): string {
   return (z > 1 ? [x, y, z] : y > 1 ? [x, y] : [x]).join(' × ');
@@ -10,6 +12,12 @@ export function describeSize([x, y, z]: Dimensions): string {
 
 export function describeGeometry({ grid, block }: { readonly grid: Dimensions; readonly block: Dimensions }): string {
   return `grid ${describeSize(grid)}, block ${describeSize(block)}`;
+}
+
+export function describeLaunchCount({ launches, graphNodes }: SeenKernel): string {
+  if (launches === undefined) return 'launched';
+  const inGraphs = graphNodes ? `, and ${graphNodes} in CUDA graphs that cannot be captured` : '';
+  return counted(launches, 'launch', 'launches') + inGraphs;
 }
 
 export function summarizeTexture({ size, format, sampler }: TextureDescription): string {
