@@ -1,12 +1,13 @@
 import { window, type ExtensionContext } from 'vscode';
 import { createLanguageClient } from './language-client';
+import { registerPanel } from './panel';
 import type { Services } from './services';
 
 /** Each part adds its commands and views, and puts what must be disposed of in `context.subscriptions`. */
 const parts: readonly ((services: Services) => void)[] = [
   // migration
 
-  // panel
+  registerPanel,
 
   // capture
 ];

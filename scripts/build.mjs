@@ -26,6 +26,12 @@ const forNode = {
   alias: { 'web-tree-sitter': resolve('web-tree-sitter') },
 };
 
+const forBrowser = {
+  target: 'chrome120',
+  format: 'iife',
+  loader: { '.svg': 'text', '.frag': 'text' },
+};
+
 // Each becomes dist/NAME.js.
 const bundles = {
   'replay-vectors': { ...forNode, entryPoints: ['scripts/replay-vectors.ts'], outfile: 'out/replay-vectors.js' },
@@ -33,6 +39,9 @@ const bundles = {
   cli: { ...forNode, entryPoints: ['cli/main.ts'] },
 
   extension: { ...forNode, entryPoints: ['client/extension.ts'] },
+
+  webview: { ...forBrowser, entryPoints: ['webview/main.tsx'] },
+  report: { ...forBrowser, entryPoints: ['panel/report/main.ts'] },
 };
 
 const assets = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-cpp/tree-sitter-cpp.wasm'];

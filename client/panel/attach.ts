@@ -1,0 +1,92 @@
+// Puts the sampler into a webview panel, and ties it to the editor around it.
+import { Disposable, Uri, type Webview, type WebviewPanel, workspace } from 'vscode';
+import { Runner } from '../../native/runner-client';
+import { escapeHtml, panelPage } from '../../panel/page';
+import { type Choices, Session } from '../../panel/session';
+import type { Subject } from '../../panel/subject';
+import type { ToHost, ToPanel } from '../../webview/messages';
+import { runnerSettings } from '../runner-settings';
+import type { Services } from '../services';
+import { requireTrust } from '../trust';
+import { chooseDataFile, complain, reveal, saveAs } from './dialogs';
+import { SiteCounts } from './site-counts';
+
+export interface AttachOptions {
+  readonly restored?: Partial<Choices>;
+  /** What a serializer should find in the panel's stored state. */
+  readonly memento?: (choices: Choices) => unknown;
+}
+
+/** Lets a burst of keystrokes, or the edits of one quick-fix, cause one run. */
+const editDelayMilliseconds = 30;
+
+function pageFor(webview: Webview, assets: Uri, title: string): string {
+  const address = (name: string): string => escapeHtml(webview.asWebviewUri(Uri.joinPath(assets, name)).toString());
+  return panelPage(title, (nonce) => ({
+    head: `<link nonce="${nonce}" rel="stylesheet" href="${address('webview.css')}">`,
+    body: `<script nonce="${nonce}" src="${address('webview.js')}"></script>`,
+  }));
+}
+
+/** Edits in the editor, saved or not, and changes on disk to files that are not open. */
+function followEdits(session: Session): Disposable {
+  let timer: NodeJS.Timeout | undefined;
+  const changed = ({ fsPath }: Uri): void => {
+    if (!session.follows(fsPath)) return;
+    clearTimeout(timer);
+    timer = setTimeout(() => void session.sourceChanged(), editDelayMilliseconds);
+  };
+  const watcher = workspace.createFileSystemWatcher('**');
+  const isOpen = (uri: Uri): boolean => workspace.textDocuments.some((open) => open.uri.fsPath === uri.fsPath);
+  return Disposable.from(
+    watcher,
+    watcher.onDidChange((uri) => isOpen(uri) || changed(uri)),
+    workspace.onDidChangeTextDocument(({ document, contentChanges }) => contentChanges[0] && changed(document.uri)),
+    new Disposable(() => clearTimeout(timer)),
+  );
+}
+
+/** Shows the subject's data. Nothing runs until the user asks, or the session is sent `run`. */
+export function attachPanel(
+  { context, log }: Services,
+  panel: WebviewPanel,
+  subject: Subject,
+  { restored, memento }: AttachOptions = {},
+): Session {
+  const { webview } = panel;
+  const assets = Uri.joinPath(context.extensionUri, 'dist');
+  const counts = new SiteCounts();
+  let open = true;
+  const post = (message: ToPanel): void => void (open && webview.postMessage(message));
+  const session = new Session(
+    subject,
+    new Runner(Uri.joinPath(assets, 'runner.js').fsPath, runnerSettings()),
+    {
+      assets: assets.fsPath,
+      post,
+      onChange(state, choices) {
+        if (open) counts.show(state.stale ? undefined : state.run);
+        if (memento) post({ kind: 'remember', memento: memento(choices) });
+      },
+      mayRun: () => requireTrust('Sampling a kernel'),
+      reveal: (at) => void reveal(at, panel.viewColumn).catch((error: Error) => complain(log, error)),
+      chooseDataFile,
+      saveAs,
+      complain: (error) => complain(log, error),
+    },
+    restored,
+  );
+  const parts = Disposable.from(
+    session,
+    counts,
+    followEdits(session),
+    webview.onDidReceiveMessage((message: ToHost) => session.receive(message)),
+  );
+  panel.onDidDispose(() => {
+    open = false;
+    parts.dispose();
+  });
+  webview.options = { enableScripts: true, localResourceRoots: [assets] };
+  webview.html = pageFor(webview, assets, subject.kernel);
+  return session;
+}

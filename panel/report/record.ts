@@ -1,0 +1,89 @@
+// Asks the runner for everything that a report will hold.
+import { counted } from '../../model/counted';
+import { gridPosition } from '../../model/grid-position';
+import { findImage, imageKey, resultImages } from '../../model/images';
+import type { Launch } from '../../model/launch';
+import { levelBytes } from '../../model/layout';
+import { formatCount, formatValues } from '../../model/numerals';
+import { threadOfNumber } from '../../model/trace';
+import type { Runner } from '../../native/runner-client';
+import type { Notice, Run } from '../../webview/messages';
+import { shownLaunch } from '../shown-launch';
+import { findWriterRule, recordFetches } from './record-fetches';
+import { recordImages } from './record-images';
+import type { RecordedFetches, Recording, WriterRule } from './recording';
+
+export interface ReportContent {
+  readonly kernel: string;
+  readonly run: Run;
+  readonly notices: readonly Notice[];
+}
+
+/** Explaining a fetch takes the whole of its texture. */
+const maxTexelBytes = 2 ** 25;
+
+function describeFetches({ total, threads }: RecordedFetches, launch: Launch): string {
+  if (threads.length === total) return `It holds all ${counted(total, 'fetch', 'fetches')}.`;
+  if (threads.length === 0) return `Its counts cover all ${formatCount(total)} fetches, but it lists none.`;
+  const [first, last] = [threads[0]!, threads.at(-1)!].map((number) =>
+    formatValues(gridPosition(launch, threadOfNumber(launch, number))),
+  );
+  return (
+    `Its counts and heat maps cover all ${formatCount(total)} fetches. Its lists and points have the ` +
+    `${formatCount(threads.length)} of threads ${first} to ${last}, block by block.`
+  );
+}
+
+async function recordTexels(runner: Runner, { id, launch }: Run): Promise<(Uint8Array | null)[]> {
+  const texels: (Uint8Array | null)[] = [];
+  let room = maxTexelBytes;
+  for (const texture of launch.textures) {
+    const fits = levelBytes(texture, 0) <= room;
+    texels.push(fits ? await runner.ask(id, 'bytes', [{ kind: 'texture', name: texture.name }]) : null);
+    room -= texels.at(-1)?.length ?? 0;
+  }
+  return texels;
+}
+
+async function recordWriters(runner: Runner, run: Run): Promise<[string, WriterRule][]> {
+  const writers: [string, WriterRule][] = [];
+  for (const output of run.summary?.outputs ?? []) {
+    const rule = await findWriterRule(runner, run, findImage(run.launch, output)!);
+    if (rule) writers.push([imageKey(output), rule]);
+  }
+  return writers;
+}
+
+export async function record(runner: Runner, { kernel, run, notices }: ReportContent): Promise<Recording> {
+  const { id, summary } = run;
+  const launch = shownLaunch(run.launch);
+  const kinds = summary ? (['texture', 'reads'] as const) : (['texture'] as const);
+  const textures = launch.textures.flatMap(({ name }) => kinds.map((kind) => findImage(launch, { kind, name })!));
+  const { planes, losses } = await recordImages(runner, id, [
+    ...textures,
+    ...resultImages(launch, summary?.outputs ?? []),
+  ]);
+  const fetches = summary && (await recordFetches(runner, run));
+  const texels = summary ? await recordTexels(runner, run) : [];
+  const unexplained = launch.textures.filter((_, i) => texels[i] === null);
+  const text = [
+    'This file is a recording: nothing in it can be rerun.',
+    ...(fetches ? [describeFetches(fetches, launch)] : []),
+    ...losses,
+    ...unexplained.map(({ name }) => `\`${name}\` is too large for its fetches to be drawn or explained here.`),
+  ].join(' ');
+  return {
+    state: {
+      kernel,
+      busy: false,
+      notices: [...notices, { severity: 'info', text }],
+      launch,
+      run: { id, launch, summary },
+    },
+    accuracy: summary ? await runner.ask(id, 'accuracy', []) : [],
+    planes,
+    texels,
+    fetches,
+    writers: await recordWriters(runner, run),
+  };
+}

@@ -1,0 +1,97 @@
+// Keeps the run on show in step with a subject and the user's settings.
+import { createHash } from 'node:crypto';
+import type { DeviceSource, Launch } from '../model/launch';
+import type { Runner } from '../native/runner-client';
+import type { CallOptions } from '../native/runner-process';
+import type { SavedLaunch } from '../server/kernel/launch-file';
+import { applyOverrides } from '../server/kernel/overrides';
+import type { BackendChoice, Notice, Query, Run } from '../webview/messages';
+import { failureNotices, noteNotices } from './notices';
+import { shownLaunch } from './shown-launch';
+import type { Prepared, Subject } from './subject';
+
+export interface Attempt extends SavedLaunch {
+  readonly backend: BackendChoice;
+  /** Whether this source may run. If not, the launch's data is shown. */
+  allows(source: DeviceSource): boolean;
+}
+
+export function digestOf(source: DeviceSource): string {
+  return createHash('sha256').update(JSON.stringify(source)).digest('hex');
+}
+
+export class Runs {
+  prepared?: Prepared;
+  /** The prepared launch with the user's settings. */
+  launch?: Launch;
+  current?: Run;
+  pinned?: Run;
+  /** The latest attempt failed, and `current` is from before it. */
+  stale = false;
+  notices: Notice[] = [];
+  private preparing?: Promise<Prepared>;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly runner: Runner,
+  ) {}
+
+  /** Makes the next attempt read the source again. */
+  invalidate(): void {
+    this.preparing = undefined;
+  }
+
+  /** Never rejects: a failure becomes notices. An aborted attempt leaves them to the one that follows. */
+  async attempt(attempt: Attempt, options: CallOptions): Promise<void> {
+    const notices: Notice[] = [];
+    try {
+      this.prepared = await (this.preparing ??= this.subject.prepare(attempt.instantiation));
+      const { launch, source, linkedSizes } = this.prepared;
+      notices.push(...(this.prepared.notices ?? []));
+      this.launch = applyOverrides(launch, attempt.overrides, linkedSizes);
+      if (source && attempt.allows(source)) {
+        notices.unshift(...(await this.execute(source, this.launch, attempt.backend, options)));
+      } else await this.load(this.launch, options);
+      this.stale = false;
+    } catch (error) {
+      if (options.signal?.aborted) return;
+      notices.unshift(...failureNotices(error));
+      this.stale = this.current?.summary !== undefined;
+      // The textures are worth seeing even so. If they cannot be loaded either, the notices already say why.
+      if (!this.stale && this.launch) await this.load(this.launch, options).catch(() => undefined);
+    }
+    this.notices = notices;
+  }
+
+  markStopped(): void {
+    this.stale = this.current?.summary !== undefined;
+    this.notices = [{ severity: 'warning', text: 'The run was stopped.' }];
+  }
+
+  pin(pinned: boolean): void {
+    this.pinned = pinned ? this.current : undefined;
+    this.runner.pin(this.pinned?.id);
+  }
+
+  answer({ run, name, args }: Query): Promise<unknown> {
+    if (name !== 'difference' && name !== 'differenceTile') return this.runner.ask(run, name, args);
+    if (!this.pinned) throw new Error('No run is pinned.');
+    return this.runner.compare(this.pinned.id, run, name, args);
+  }
+
+  private async execute(
+    source: DeviceSource,
+    launch: Launch,
+    backend: BackendChoice,
+    options: CallOptions,
+  ): Promise<Notice[]> {
+    const summary = await this.runner.run({ source, launch, backend }, options);
+    this.current = { id: summary.id, launch: shownLaunch(launch), summary };
+    return [...((await this.subject.judge?.(this.runner, summary)) ?? []), ...noteNotices(summary)];
+  }
+
+  private async load(launch: Launch, options: CallOptions): Promise<void> {
+    const { id } = await this.runner.run({ launch, backend: 'auto' }, options);
+    this.current = { id, launch: shownLaunch(launch) };
+  }
+}

@@ -1,0 +1,62 @@
+import { signal } from '@preact/signals';
+import type { VNode } from 'preact';
+import { NoticeLine } from './controls/notice';
+import { Header } from './header';
+import { panelState } from './host';
+import { FetchesPane } from './inspect/fetches-pane';
+import { SitesPane } from './inspect/sites-pane';
+import { useListing } from './inspect/use-listing';
+import { LaunchPane } from './launch/launch-pane';
+import type { PanelState } from './messages';
+import { Tabs } from './tabs';
+import { pendingAnswers } from './use-answer';
+import { OutputViewer } from './viewer/output-viewer';
+import { TextureViewer } from './viewer/texture-viewer';
+
+/** With this much room the launch has a column of its own. */
+const wideQuery = matchMedia('(min-width: 1080px)');
+const wide = signal(wideQuery.matches);
+wideQuery.addEventListener('change', ({ matches }) => (wide.value = matches));
+
+function Panel({ state }: { state: PanelState }): VNode {
+  const { run, pinned, stale, notices } = state;
+  const listing = useListing(run);
+  const sites = <SitesPane run={run} pinned={pinned} />;
+  const fetches = <FetchesPane run={run} listing={listing} />;
+  const launch = <LaunchPane launch={state.launch} controls={state.controls} />;
+  return (
+    <>
+      <Header state={state} />
+      <div class="notices" role="status">
+        {notices.map((notice, i) => (
+          <NoticeLine key={i} {...notice} />
+        ))}
+        {stale && <NoticeLine severity="info" text="What follows is from the last run that worked." />}
+      </div>
+      <main class={stale ? 'stale' : undefined}>
+        <div class="viewers">
+          {run && <TextureViewer run={run} listing={listing} />}
+          {run && <OutputViewer run={run} pinned={pinned} />}
+        </div>
+        <Tabs panes={{ Sites: sites, Fetches: fetches, Launch: wide.value ? undefined : launch }} />
+        {wide.value && <aside aria-label="Launch">{launch}</aside>}
+      </main>
+    </>
+  );
+}
+
+/** Apart from `Panel`, so that answers coming and going do not render all of it again. */
+function Activity({ busy }: { busy: boolean }): VNode {
+  return <div class="activity" role="presentation" aria-busy={busy || pendingAnswers.value > 0} />;
+}
+
+export function App(): VNode | null {
+  const state = panelState.value;
+  if (!state) return null;
+  return (
+    <>
+      <Panel state={state} />
+      <Activity busy={state.busy} />
+    </>
+  );
+}

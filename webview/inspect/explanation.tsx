@@ -1,0 +1,107 @@
+// One fetch, worked through: from its coordinates to its texels, and from their weights to its value.
+import type { VNode } from 'preact';
+import type { LaunchTexture } from '../../model/launch';
+import { formatValue, formatValues } from '../../model/numerals';
+import type { FetchRecord, RunSummary } from '../../model/trace';
+import type { Footprint, Tap } from '../../model/unit/footprint';
+import { NoticeLine, SourceLink } from '../controls/notice';
+import type { Run } from '../messages';
+import { describeArguments, describeAxis, describeWeight, functionOf } from './describe';
+import { Swatch } from './swatch';
+
+function describeTap(tap: Tap, { size, levels }: LaunchTexture): string {
+  if (tap.border) return 'border';
+  const position = formatValues([tap.x, tap.y, tap.z].slice(0, size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1));
+  return levels > 1 ? `${position} mip ${tap.level}` : position;
+}
+
+function Taps(props: { footprint: Footprint; texture: LaunchTexture; gathered: number | undefined }): VNode {
+  const { footprint, texture, gathered } = props;
+  const channels = (values: readonly number[]): number[] =>
+    gathered === undefined ? values.slice(0, texture.format.channels) : values.slice(gathered, gathered + 1);
+  const blends = gathered === undefined && footprint.taps.length > 1;
+  const digits = texture.format.channels > 1 && blends ? 3 : 6;
+  const sum = [0, 1, 2, 3].map((i) => footprint.taps.reduce((total, tap) => total + tap.weight * tap.value[i]!, 0));
+  return (
+    <table class="taps" aria-label="Texels read">
+      <thead>
+        <tr>
+          <th>Texel</th>
+          <th>Value</th>
+          {blends && <th>× Weight</th>}
+          {blends && <th>= Share</th>}
+        </tr>
+      </thead>
+      <tbody>
+        {footprint.taps.map((tap, i) => (
+          <tr key={i}>
+            <td>{describeTap(tap, texture)}</td>
+            <td>{formatValues(channels(tap.value), digits)}</td>
+            {blends && <td>{describeWeight(tap.weight)}</td>}
+            {blends && <td>{formatValues(channels(tap.value.map((value) => value * tap.weight)), digits)}</td>}
+          </tr>
+        ))}
+      </tbody>
+      {blends && (
+        <tfoot>
+          <tr>
+            <td colSpan={3}>Sum</td>
+            <td>{formatValues(channels(sum), digits)}</td>
+          </tr>
+        </tfoot>
+      )}
+    </table>
+  );
+}
+
+export function Explanation({ run, summary, record }: { run: Run; summary: RunSummary; record: FetchRecord }): VNode {
+  const { footprint, value } = record;
+  const fetch = functionOf(summary, record);
+  const texture = run.launch.textures.find(({ name }) => name === record.texture);
+  const executor = summary.backend.toUpperCase();
+  return (
+    <div class="explanation" role="region" aria-label="Explanation">
+      <div class="call">
+        <Swatch site={record.site} />
+        <code>
+          {fetch.name}({record.texture ?? '?'}, {describeArguments(fetch, record)})
+        </code>
+        <SourceLink at={summary.sites[record.site]!} />
+      </div>
+      {footprint && (
+        <dl class="axes">
+          {footprint.axes.map((axis, i) => (
+            <div key={i}>
+              <dt>{'xyz'[i]}</dt>
+              <dd>{describeAxis(axis)}</dd>
+            </div>
+          ))}
+          {texture && texture.levels > 1 && (
+            <div>
+              <dt>mip</dt>
+              <dd>{formatValue(footprint.level, 4)}</dd>
+            </div>
+          )}
+        </dl>
+      )}
+      {footprint && texture && footprint.taps.length > 0 && (
+        <Taps
+          footprint={footprint}
+          texture={texture}
+          gathered={fetch.variant === 'gather' ? record.at.component : undefined}
+        />
+      )}
+      <p class="result">
+        The {executor} {fetch.variant === 'surfaceWrite' ? 'wrote' : 'returned'} <b>{formatValues(value)}</b>
+      </p>
+      {!texture && <NoticeLine severity="warning" text="The handle is no texture of this launch." />}
+      {footprint?.taps.length === 0 && <NoticeLine severity="warning" text="It read no texel." />}
+      {footprint && record.disagrees && (
+        <NoticeLine
+          severity="warning"
+          text={`The model disagrees: it gives ${formatValues(footprint.value.slice(0, value.length))}.`}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,108 @@
+// What the kernel wrote, alone or against a pinned run.
+import type { VNode } from 'preact';
+import { findImage, type Image, imageKey, resultImages } from '../../model/images';
+import { counted } from '../../model/counted';
+import { formatCount, formatValue } from '../../model/numerals';
+import type { Difference } from '../../model/trace';
+import { Select } from '../controls/inputs';
+import { persistent } from '../host';
+import type { Run } from '../messages';
+import { pick, setPick } from '../selection';
+import { useAnswer } from '../use-answer';
+import { markColours } from './palette';
+import { shownPlane } from './plane-selectors';
+import type { Source } from './stage';
+import { useViewport } from './use-viewport';
+import { describeImage, Viewer } from './viewer';
+
+const comparisons = ['Side by side', 'Difference', 'Current only'] as const;
+const comparison = persistent<(typeof comparisons)[number]>('comparison', 'Side by side');
+const shownOutput = persistent<string | undefined>('output', undefined);
+
+interface OutputProps {
+  readonly run: Run;
+  readonly pinned: Run | undefined;
+}
+
+function describeDifference({ compared, differing, maxAbsolute }: Difference): string {
+  if (differing === 0) return 'Identical to the pinned run';
+  return `${formatCount(differing)} of ${counted(compared, 'value')} differ, by up to ${formatValue(maxAbsolute, 4)}`;
+}
+
+function sourcesFor(run: Run, pinned: Run | undefined, difference: Difference | undefined): Source[] {
+  if (!pinned || comparison.value === 'Current only') return [{ run: run.id, query: 'tile' }];
+  if (comparison.value === 'Difference') {
+    const most =
+      difference && difference.maxAbsolute > 0 && difference.maxAbsolute < Infinity ? difference.maxAbsolute : 1;
+    return [{ run: run.id, query: 'differenceTile', caption: 'Current − pinned', range: [-most, most] }];
+  }
+  return [
+    { run: pinned.id, query: 'tile', caption: 'Pinned' },
+    { run: run.id, query: 'tile', caption: 'Current' },
+  ];
+}
+
+function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Image; chooser: VNode }): VNode {
+  const plane = shownPlane(image);
+  const { kind, name, z } = plane;
+  const viewport = useViewport(image, plane, ({ x, y }) =>
+    setPick({ kind: 'pixel', image: { kind, name }, position: [x, y, z] }),
+  );
+  const before = pinned && pinned.id !== run.id ? findImage(pinned.launch, image) : undefined;
+  const against = before && describeImage(before) === describeImage(image) ? pinned : undefined;
+  const difference = useAnswer(against && run.id, 'difference', [{ kind, name }]).value;
+
+  const pixel = pick.value?.kind === 'pixel' && imageKey(pick.value.image) === imageKey(image) ? pick.value : undefined;
+  const picked = pixel?.position[2] === z ? { x: pixel.position[0], y: pixel.position[1] } : undefined;
+  const written = run.summary?.outputs.some((output) => imageKey(output) === imageKey(image));
+  return (
+    <Viewer
+      title={written ? 'Output' : 'Buffer'}
+      chooser={chooser}
+      run={run.id}
+      image={image}
+      plane={plane}
+      viewport={viewport}
+      sources={sourcesFor(run, against, difference)}
+      picked={picked}
+      annotate={(sketch) => picked && sketch.frame(picked, markColours.picked, 2)}
+      tools={
+        against && (
+          <Select
+            label="Comparison"
+            value={comparison.value}
+            options={comparisons}
+            onChange={(chosen) => (comparison.value = chosen)}
+          />
+        )
+      }
+      legend={
+        <>
+          {difference && (
+            <span class={comparison.value === 'Difference' ? 'key signed' : 'key'}>
+              {describeDifference(difference)}
+            </span>
+          )}
+          {before && !against && <span class="key">Not compared: the pinned one is {describeImage(before)}</span>}
+          {run.summary && !written && <span class="key">The kernel changed nothing here</span>}
+        </>
+      }
+    />
+  );
+}
+
+export function OutputViewer({ run, pinned }: OutputProps): VNode | null {
+  const images = resultImages(run.launch, run.summary?.outputs ?? []);
+  const image = images.find((candidate) => imageKey(candidate) === shownOutput.value) ?? images[0];
+  if (!image) return null;
+  const chooser = (
+    <Select
+      label="Output"
+      value={image}
+      options={images}
+      describe={({ name }) => name}
+      onChange={(chosen) => (shownOutput.value = imageKey(chosen))}
+    />
+  );
+  return <OutputView key={imageKey(image)} run={run} pinned={pinned} image={image} chooser={chooser} />;
+}
