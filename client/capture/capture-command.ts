@@ -15,18 +15,33 @@ const title = 'Capture from Program';
 
 async function chooseFolder(source: Uri | undefined): Promise<WorkspaceFolder | undefined> {
   const folders = workspace.workspaceFolders ?? [];
-  if (folders.length === 0) throw new Error('Open a folder first: the program runs there, and the capture is saved there.');
-  return (source && workspace.getWorkspaceFolder(source)) ?? (folders.length === 1 ? folders[0] : window.showWorkspaceFolderPick());
+  if (folders.length === 0)
+    throw new Error('Open a folder first: the program runs there, and the capture is saved there.');
+  return (
+    (source && workspace.getWorkspaceFolder(source)) ??
+    (folders.length === 1 ? folders[0] : window.showWorkspaceFolderPick())
+  );
 }
 
 async function chooseKernel({ kernels }: SessionReport): Promise<string | undefined> {
   if (kernels.length === 0) return void window.showInformationMessage('No launch used a texture or a surface.');
-  const choices = kernels.map((kernel) => ({ label: kernel.name, description: describeLaunchCount(kernel), detail: describeGeometry(kernel) }));
-  return (await window.showQuickPick(choices, { title, placeHolder: 'Which kernel? The program will run again.', ignoreFocusOut: true }))?.label;
+  const choices = kernels.map((kernel) => ({
+    label: kernel.name,
+    description: describeLaunchCount(kernel),
+    detail: describeGeometry(kernel),
+  }));
+  return (
+    await window.showQuickPick(choices, {
+      title,
+      placeHolder: 'Which kernel? The program will run again.',
+      ignoreFocusOut: true,
+    })
+  )?.label;
 }
 
 function chooseLaunch(kernel: string): Thenable<string | undefined> {
-  const validateInput = (text: string): string | undefined => (/^[1-9]\d*$/.test(text) ? undefined : 'Launches count from 1.');
+  const validateInput = (text: string): string | undefined =>
+    /^[1-9]\d*$/.test(text) ? undefined : 'Launches count from 1.';
   return window.showInputBox({ title, prompt: `Which launch of ${kernel}?`, value: '1', validateInput });
 }
 
@@ -39,7 +54,12 @@ function freePath(folder: WorkspaceFolder, kernel: string): string {
 }
 
 /** A CodeLens gives the file and the kernel. Without them, a first run lists the kernels. */
-export async function captureFromProgram({ context }: Services, diagnostics: RunDiagnostics, uri?: string, lensKernel?: string): Promise<void> {
+export async function captureFromProgram(
+  { context }: Services,
+  diagnostics: RunDiagnostics,
+  uri?: string,
+  lensKernel?: string,
+): Promise<void> {
   if (!requireTrust('Capturing')) return;
   const source = lensKernel && uri ? Uri.parse(uri) : undefined;
   const folder = await chooseFolder(source);
@@ -51,7 +71,10 @@ export async function captureFromProgram({ context }: Services, diagnostics: Run
     const report = await runCaptureTask(context.asAbsolutePath('dist/cli.js'), folder, program, options);
     program = { ...program, build: undefined };
     const [unplaced] = await diagnostics.show(report.findings);
-    if (unplaced) void window.showWarningMessage(`${unplaced.message} Build with -g to see the line; the terminal lists all findings.`);
+    if (unplaced)
+      void window.showWarningMessage(
+        `${unplaced.message} Build with -g to see the line; the terminal lists all findings.`,
+      );
     if (report.failure) throw new Error(report.failure);
     return report;
   };
@@ -61,6 +84,11 @@ export async function captureFromProgram({ context }: Services, diagnostics: Run
   const launch = kernel && (await chooseLaunch(kernel));
   if (!launch) return;
   const output = freePath(folder, kernel);
-  await run([`--kernel=${kernel}`, `--launch=${launch}`, `--output=${output}`, ...(source ? [`--source=${source.fsPath}`] : [])]);
+  await run([
+    `--kernel=${kernel}`,
+    `--launch=${launch}`,
+    `--output=${output}`,
+    ...(source ? [`--source=${source.fsPath}`] : []),
+  ]);
   await commands.executeCommand('vscode.open', Uri.file(output));
 }

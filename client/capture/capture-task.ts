@@ -29,14 +29,22 @@ async function build(name: string): Promise<void> {
   if (await runToEnd(task)) throw new Error(`"${name}" failed, so the program was not run.`);
 }
 
-export async function runCaptureTask(cli: string, folder: WorkspaceFolder, program: Program, options: readonly string[]): Promise<SessionReport> {
+export async function runCaptureTask(
+  cli: string,
+  folder: WorkspaceFolder,
+  program: Program,
+  options: readonly string[],
+): Promise<SessionReport> {
   if (program.build) await build(program.build);
   const scratch = await mkdtemp(path.join(tmpdir(), 'texelscope-'));
   const report = path.join(scratch, 'report.json');
   try {
     const commandLine = [cli, 'capture', '--check', `--report=${report}`, ...options, '--', ...program.command];
     const env = { ...program.env, ELECTRON_RUN_AS_NODE: '1' };
-    const execution = new ProcessExecution(process.execPath, commandLine, { cwd: program.cwd ?? folder.uri.fsPath, env });
+    const execution = new ProcessExecution(process.execPath, commandLine, {
+      cwd: program.cwd ?? folder.uri.fsPath,
+      env,
+    });
     const task = new Task({ type: 'texelscope' }, folder, 'Capture', 'Texelscope', execution, []);
     task.presentationOptions = { clear: true, echo: false, showReuseMessage: false };
     await runToEnd(task);

@@ -47,7 +47,9 @@ function configuredChoices(folder: WorkspaceFolder): Choice[] {
   return configurations.flatMap((configuration) => {
     const parsed = v.safeParse(configurationSchema, configuration);
     const program = parsed.success && programOf(parsed.output);
-    return program ? [{ label: parsed.output.name, description: 'launch.json', detail: program.command.join(' '), program }] : [];
+    return program
+      ? [{ label: parsed.output.name, description: 'launch.json', detail: program.command.join(' '), program }]
+      : [];
   });
 }
 
@@ -74,7 +76,11 @@ async function typedProgram(title: string, memory: Memento): Promise<Program | u
   return { command: split(text) };
 }
 
-export async function chooseProgram(title: string, folder: WorkspaceFolder, memory: Memento): Promise<Program | undefined> {
+export async function chooseProgram(
+  title: string,
+  folder: WorkspaceFolder,
+  memory: Memento,
+): Promise<Program | undefined> {
   const configured = configuredChoices(folder);
   if (configured.length === 0) return typedProgram(title, memory);
   const choices: Choice[] = [...configured, { label: '$(terminal) Type a command…' }];

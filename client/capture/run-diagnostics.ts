@@ -1,5 +1,14 @@
 // Shows what a run found, at the lines that made the calls.
-import { Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, type Disposable, languages, Location, Uri, workspace } from 'vscode';
+import {
+  Diagnostic,
+  DiagnosticRelatedInformation,
+  DiagnosticSeverity,
+  type Disposable,
+  languages,
+  Location,
+  Uri,
+  workspace,
+} from 'vscode';
 import type { CallSite } from '../../native/capture/call-sites';
 import type { RunFinding } from '../../native/capture/checks';
 
@@ -39,12 +48,19 @@ export class RunDiagnostics implements Disposable {
   }
 }
 
-async function diagnosticOf({ message, severity, rule, evidence }: RunFinding, { range }: Location): Promise<Diagnostic> {
+async function diagnosticOf(
+  { message, severity, rule, evidence }: RunFinding,
+  { range }: Location,
+): Promise<Diagnostic> {
   const level = severity === 'error' ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning;
   const relatedInformation = [];
   for (const { at, note } of evidence) {
     const location = await locate(at);
     if (location) relatedInformation.push(new DiagnosticRelatedInformation(location, note));
   }
-  return Object.assign(new Diagnostic(range, message, level), { source: 'texelscope (run)', code: rule, relatedInformation });
+  return Object.assign(new Diagnostic(range, message, level), {
+    source: 'texelscope (run)',
+    code: rule,
+    relatedInformation,
+  });
 }

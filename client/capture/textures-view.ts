@@ -1,6 +1,15 @@
 // The Textures view: each capture of the workspace, its textures, and their state.
 import path from 'node:path';
-import { type Disposable, EventEmitter, ThemeIcon, type TreeDataProvider, TreeItem, TreeItemCollapsibleState, type Uri, workspace } from 'vscode';
+import {
+  type Disposable,
+  EventEmitter,
+  ThemeIcon,
+  type TreeDataProvider,
+  TreeItem,
+  TreeItemCollapsibleState,
+  type Uri,
+  workspace,
+} from 'vscode';
 import { type CapturedObject, captureExtension } from '../../native/capture/format';
 import { peekAtCapture } from '../../native/capture/reader';
 import { displayName, parseSignature } from '../../native/capture/signature';
@@ -41,7 +50,11 @@ async function captureRow(uri: Uri): Promise<Row> {
     };
     return new Row(displayName(parseSignature(capture.kernel)), details, capture.objects.map(objectRow));
   } catch (error) {
-    return new Row(file, { description: 'cannot be opened', tooltip: (error as Error).message, iconPath: new ThemeIcon('error') });
+    return new Row(file, {
+      description: 'cannot be opened',
+      tooltip: (error as Error).message,
+      iconPath: new ThemeIcon('error'),
+    });
   }
 }
 

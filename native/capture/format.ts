@@ -26,7 +26,7 @@ const name = v.pipe(v.string(), v.maxLength(limits.nameLength), v.regex(/^\P{Cc}
 
 /** JSON has no word for these, and a border colour may be any of them. */
 const oddFloats = ['NaN', 'Infinity', '-Infinity', '-0'] as const;
-const float = v.union([v.number(), v.pipe(v.picklist(oddFloats), v.transform(Number))]);
+const float = v.union([v.number(), v.nan(), v.pipe(v.picklist(oddFloats), v.transform(Number))]);
 
 export function spellOddFloats(_key: string, value: unknown): unknown {
   return Object.is(value, -0) ? '-0' : typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;

@@ -20,7 +20,12 @@ export async function findKernelSources(capture: Capture, folders: readonly stri
   if (!name) return [];
   const found = new Set<string>();
   for (const cwd of folders) {
-    for (const file of await glob(sourceFiles, { cwd, ignore: notSources, absolute: true, followSymbolicLinks: false })) {
+    for (const file of await glob(sourceFiles, {
+      cwd,
+      ignore: notSources,
+      absolute: true,
+      followSymbolicLinks: false,
+    })) {
       const text = await readFile(file, 'latin1').catch(() => '');
       if (definesKernel(text, name)) found.add(path.resolve(file));
     }
@@ -31,14 +36,19 @@ export async function findKernelSources(capture: Capture, folders: readonly stri
     (file: string) => path.dirname(file) === path.dirname(capture.path),
     (file: string) => stemOf(file) === stemOf(capture.program),
   ];
-  return preferences.reduce((files, prefers) => (files.some(prefers) ? files.filter(prefers) : files), [...found].sort());
+  return preferences.reduce(
+    (files, prefers) => (files.some(prefers) ? files.filter(prefers) : files),
+    [...found].sort(),
+  );
 }
 
 /** The triple-quoted strings of a script that hold kernels, each on the lines where it stands in the script. */
 export function kernelsOfScript(script: string): string {
   const blank = (text: string): string => text.replaceAll(/[^\r\n]/g, ' ');
-  return script.replaceAll(/#[^\n]*|('''|""")([^]*?)\1|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|[^\r\n]/g, (whole, quote?: string, body?: string) =>
-    quote && body!.includes('__global__') ? blank(quote) + body + blank(quote) : blank(whole),
+  return script.replaceAll(
+    /#[^\n]*|('''|""")([^]*?)\1|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|[^\r\n]/g,
+    (whole, quote?: string, body?: string) =>
+      quote && body!.includes('__global__') ? blank(quote) + body + blank(quote) : blank(whole),
   );
 }
 
@@ -46,13 +56,25 @@ export function kernelsOfScript(script: string): string {
  * Plans a kernel from a file, which may be a Python script. Its kernels are then planned from a copy,
  * and the plan, which is plain JSON, is made to name the script in its place.
  */
-export async function planFrom<Plan>(file: string, readScript: () => PromiseLike<string>, plan: (file: string) => PromiseLike<Plan>): Promise<Plan> {
+export async function planFrom<Plan>(
+  file: string,
+  readScript: () => PromiseLike<string>,
+  plan: (file: string) => PromiseLike<Plan>,
+): Promise<Plan> {
   if (path.extname(file) !== '.py') return plan(file);
   const text = kernelsOfScript(await readScript());
-  const copy = path.join(cacheFolder(), 'scripts', `${createHash('sha256').update(text).digest('hex').slice(0, 16)}.cu`);
+  const copy = path.join(
+    cacheFolder(),
+    'scripts',
+    `${createHash('sha256').update(text).digest('hex').slice(0, 16)}.cu`,
+  );
   await mkdir(path.dirname(copy), { recursive: true, mode: 0o700 });
   await writeFile(copy, text);
   const renamed = (_key: string, value: unknown): unknown =>
-    typeof value !== 'string' ? value : value === copy ? file : value.replaceAll(JSON.stringify(copy), () => JSON.stringify(file));
+    typeof value !== 'string'
+      ? value
+      : value === copy
+        ? file
+        : value.replaceAll(JSON.stringify(copy), () => JSON.stringify(file));
   return JSON.parse(JSON.stringify(await plan(copy)), renamed) as Plan;
 }

@@ -4,7 +4,20 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { openCapture, readStretch } from '../../native/capture/reader';
 import { texelscope } from '../support/command-line';
 import { scratchFolder } from '../support/scratch';
-import { address, copyDevice, copyLaunch, copyStep, floats, launchOf, linearResource, linearTexture, pretendToolkit, refusedTexture, simulatedProgram, words } from './simulation';
+import {
+  address,
+  copyDevice,
+  copyLaunch,
+  copyStep,
+  floats,
+  launchOf,
+  linearResource,
+  linearTexture,
+  pretendToolkit,
+  refusedTexture,
+  simulatedProgram,
+  words,
+} from './simulation';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -30,25 +43,52 @@ describe.runIf(process.platform === 'linux')('texelscope capture', () => {
 
   it('counts the launches of every instantiation', async () => {
     const steps = ['void ns::blur<1>()', 'unblur()', 'void ns::blur<2>()'].map((name) => ({ launch: launchOf(name) }));
-    expect(await capture(['--kernel=blur', '--launch=2'], { steps }).open()).toMatchObject({ kernel: 'void ns::blur<2>()' });
+    expect(await capture(['--kernel=blur', '--launch=2'], { steps }).open()).toMatchObject({
+      kernel: 'void ns::blur<2>()',
+    });
   });
 
   it('follows pointers and handles through memory, round a cycle, but not through numbers', async () => {
-    const memory = { [address(0)]: floats(1, 2), [address(1)]: words(address(2) + 8), [address(2)]: words(address(1), 2), [address(3)]: words(3) };
+    const memory = {
+      [address(0)]: floats(1, 2),
+      [address(1)]: words(address(2) + 8),
+      [address(2)]: words(address(1), 2),
+      [address(3)]: words(3),
+    };
     const objects = [1, 2, 3].map((handle) => linearTexture(handle, address(0), 2 ** 32));
     const launch = launchOf('walk(Node*, int const*, unsigned long)', words(address(1)), words(address(3)), words(1));
     const recorded = await capture(['--kernel=walk'], { memory, objects, steps: [{ launch }] }).open();
     expect(recorded.objects).toMatchObject([{ handle: 2, description: { size: [2, 1, 1] } }]);
-    expect(recorded.buffers.map(({ pointers }) => pointers)).toEqual([[{ offset: 0, buffer: 2, at: 8 }], [], [{ offset: 0, buffer: 0, at: 0 }], []]);
+    expect(recorded.buffers.map(({ pointers }) => pointers)).toEqual([
+      [{ offset: 0, buffer: 2, at: 8 }],
+      [],
+      [{ offset: 0, buffer: 0, at: 0 }],
+      [],
+    ]);
   });
 
   it.each([
-    ['a kernel that never ran', ['--kernel=cpy'], { steps: [copyStep] }, 'cpy never ran. These kernels used textures: copy.'],
+    [
+      'a kernel that never ran',
+      ['--kernel=cpy'],
+      { steps: [copyStep] },
+      'cpy never ran. These kernels used textures: copy.',
+    ],
     ['too few launches', ['--kernel=copy', '--launch=3'], { steps: [copyStep, copyStep] }, 'copy ran only 2 times'],
     ['a graph', ['--kernel=copy'], { steps: [{ ending: { graphLaunches: 1 } }] }, 'never ran outside a CUDA graph'],
-    ['a fault', ['--kernel=copy'], { steps: [{ ...copyStep, fault: 'ILLEGAL_ADDRESS' }] }, 'the kernel failed (ILLEGAL_ADDRESS)'],
+    [
+      'a fault',
+      ['--kernel=copy'],
+      { steps: [{ ...copyStep, fault: 'ILLEGAL_ADDRESS' }] },
+      'the kernel failed (ILLEGAL_ADDRESS)',
+    ],
     ['a crash', ['--kernel=copy'], { steps: [{ ...copyStep, crash: true }] }, 'The program was ended by SIGKILL'],
-    ['too much memory', ['--kernel=copy', '--limit=1'], { memory: { [address(1)]: '00'.repeat(2 ** 20 + 1) }, steps: [copyStep] }, 'at least 2 MB of memory, which is over the limit of 1 MB'],
+    [
+      'too much memory',
+      ['--kernel=copy', '--limit=1'],
+      { memory: { [address(1)]: '00'.repeat(2 ** 20 + 1) }, steps: [copyStep] },
+      'at least 2 MB of memory, which is over the limit of 1 MB',
+    ],
   ])('explains %s, and keeps the earlier file', (_, options, script, message) => {
     const run = capture([...options, '-o', 'earlier'], script, { earlier: 'precious' });
     expect(run.stderr).toContain(message);
@@ -61,7 +101,11 @@ describe.runIf(process.platform === 'linux')('texelscope capture', () => {
     [['--launch=2'], 'name it with --kernel'],
     [['--kernel=copy', '-o', 'absent/a'], 'not a folder that you can write to'],
   ])('refuses %j before it runs the program', (options, message) => {
-    expect(capture(options, { steps: [{ print: 'ran' }] })).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
+    expect(capture(options, { steps: [{ print: 'ran' }] })).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining(message),
+    });
   });
 
   it('lists the kernels when none is named', () => {

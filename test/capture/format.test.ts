@@ -31,7 +31,9 @@ function withManifest(text: string) {
 it('opens version 1, with every kind of resource', async () => {
   const capture = await openCapture(fixture);
   const byHandle = capture.objects.toSorted((a, b) => a.handle - b.handle);
-  expect(byHandle.map(({ description: { resource, shape, format, size } }) => `${resource} ${shape} ${format.type} ${size}`)).toEqual([
+  expect(
+    byHandle.map(({ description: { resource, shape, format, size } }) => `${resource} ${shape} ${format.type} ${size}`),
+  ).toEqual([
     'array 2D f32 8,8,1',
     'array 3D f32 8,8,4',
     'array 2DLayered f32 8,8,3',
@@ -90,8 +92,12 @@ it('refuses a forged manifest, or makes a launch that stays inside the file', as
   const values = [...manifestText.matchAll(/(?<=[:,[])(\d+|true|false|"[^"]*"(?!:))/g)];
   const forgery = fc.tuple(fc.constantFrom(...values), fc.oneof(fc.nat(64), fc.maxSafeInteger(), fc.jsonValue()));
   const property = fc.asyncProperty(forgery, async ([{ index, 0: old }, value]) => {
-    const bytes = withManifest(manifestText.slice(0, index) + JSON.stringify(value) + manifestText.slice(index + old.length));
-    const capture = await open(bytes).catch(({ message }) => void expect(message).toMatch(/^Cannot open .*: (its?|a|two|the) /));
+    const bytes = withManifest(
+      manifestText.slice(0, index) + JSON.stringify(value) + manifestText.slice(index + old.length),
+    );
+    const capture = await open(bytes).catch(
+      ({ message }) => void expect(message).toMatch(/^Cannot open .*: (its?|a|two|the) /),
+    );
     if (!capture) return;
     const { buffers, textures } = await recordedLaunch(capture);
     for (const { data } of [...buffers, ...textures]) {

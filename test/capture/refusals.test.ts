@@ -3,15 +3,31 @@ import { causeOf } from '../../native/capture/refusals';
 import { address, h100, linearResource, refusedTexture, zeroedSampler } from './simulation';
 
 const pitched = (width, pitch) => ({ ...linearResource(address(0), 0), type: 3, width, height: 2, pitch });
-const level = (code, channels, side = 8) => ({ array: 1, extent: [side, side, 0], format: { code, channels }, flags: 0 });
+const level = (code, channels, side = 8) => ({
+  array: 1,
+  extent: [side, side, 0],
+  format: { code, channels },
+  flags: 0,
+});
 const array = (code, channels) => ({ ...linearResource(1, 0), type: 0, levels: [level(code, channels)] });
 const runtime = (changes, switches = {}) => ({
   ...zeroedSampler,
   ...changes,
-  switches: { readMode: 0, sRGB: 0, normalizedCoords: 0, disableTrilinearOptimization: 0, seamlessCubemap: 0, ...switches },
+  switches: {
+    readMode: 0,
+    sRGB: 0,
+    normalizedCoords: 0,
+    disableTrilinearOptimization: 0,
+    seamlessCubemap: 0,
+    ...switches,
+  },
 });
 const bc1View = (side) => ({ format: 0x19, size: [side, side, 0], levels: [0, 0], layers: [0, 0] });
-const refusedArray = (format, extent = [8, 8, 0]) => ({ kind: 'array', given: { extent, format, flags: 0 }, device: h100 });
+const refusedArray = (format, extent = [8, 8, 0]) => ({
+  kind: 'array',
+  given: { extent, format, flags: 0 },
+  device: h100,
+});
 
 it.each([
   [refusedTexture(pitched(25, 100)), 'pitch 100 is not a multiple of 32'],

@@ -4,14 +4,18 @@ import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 
 const { memory = {}, objects = [], variables = {}, steps } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
-const allocations = Object.entries(memory).map(([base, hex]) => ({ base: Number(base), bytes: Buffer.from(hex, 'hex') }));
+const allocations = Object.entries(memory).map(([base, hex]) => ({
+  base: Number(base),
+  bytes: Buffer.from(hex, 'hex'),
+}));
 const socket = connect(`${process.env.TEXELSCOPE_CAPTURE}/socket`);
 const requests = createInterface({ input: socket })[Symbol.asyncIterator]();
 const send = (message) => socket.write(`${JSON.stringify(message)}\n`);
 
 const kernels = new Map();
 const state = { kernel: undefined, counted: 0, wanted: 0, fault: undefined };
-const allocationAt = (address) => allocations.find(({ base, bytes }) => address >= base && address < base + bytes.length);
+const allocationAt = (address) =>
+  allocations.find(({ base, bytes }) => address >= base && address < base + bytes.length);
 
 const answers = {
   check: () => null,
@@ -22,7 +26,8 @@ const answers = {
     if (state.fault) throw new Error(state.fault);
   },
   objects: (...handles) => objects.filter(({ life }) => handles.includes(String(life.handle))),
-  allocations: (...addresses) => addresses.flatMap((each) => allocationAt(Number(each)) ?? []).map(({ base, bytes }) => [base, bytes.length]),
+  allocations: (...addresses) =>
+    addresses.flatMap((each) => allocationAt(Number(each)) ?? []).map(({ base, bytes }) => [base, bytes.length]),
   variable: (name) => variables[name] ?? null,
   copy(address, length, position, ...path) {
     const { base, bytes } = allocationAt(Number(address));
@@ -34,7 +39,7 @@ const answers = {
 
 async function report(event, details) {
   send({ event, details });
-  for (let line; (line = (await requests.next()).value) !== 'resume'; ) {
+  for (let line; (line = (await requests.next()).value) !== 'resume';) {
     const [verb, ...values] = line.split(' ');
     try {
       send({ value: answers[verb](...values) ?? null });

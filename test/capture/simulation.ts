@@ -36,7 +36,16 @@ export const zeroedSampler = {
 };
 
 export function linearResource(pointer: number, bytes: number) {
-  return { type: 2, levels: [], pointer, format: { code: 0x20, channels: 1 }, bytes, width: bytes, height: 0, pitch: 0 };
+  return {
+    type: 2,
+    levels: [],
+    pointer,
+    format: { code: 0x20, channels: 1 },
+    bytes,
+    width: bytes,
+    height: 0,
+    pitch: 0,
+  };
 }
 
 export function linearTexture(handle: number, pointer: number, bytes: number, state = 'usable') {
@@ -67,7 +76,14 @@ export const copyDevice = {
 export const h100 = { name: 'H100', attributes: Object.assign([], { 14: 512, 22: 131072, 51: 32, 70: 131072 }) };
 
 export function refusedTexture(resource: object, sampler: object = zeroedSampler, view: object | null = null, at = []) {
-  return { function: 'cudaCreateTextureObject', status: 1, kind: 'texture', given: { resource, sampler, view }, device: h100, at };
+  return {
+    function: 'cudaCreateTextureObject',
+    status: 1,
+    kind: 'texture',
+    given: { resource, sampler, view },
+    device: h100,
+    at,
+  };
 }
 
 /** Builds a C++ file, and gives a stack that passes through these functions of it. */
