@@ -67,7 +67,7 @@ function toRowMajor(stored: Uint8Array, shape: readonly number[], size: number):
 
 /** `shape` lists the slowest axis first, as NumPy does. */
 export function writeNpy(type: ScalarType, shape: readonly number[], bytes: Uint8Array): Uint8Array {
-  const fields = `{'descr': '<${codeOf(type)}', 'fortran_order': False, 'shape': (${shape.map((count) => `${count},`).join(' ')}), }`;
+  const fields = `{'descr': '<${codeOf(type)}', 'fortran_order': False, 'shape': (${shape.join(', ')}${shape.length === 1 ? ',' : ''}), }`;
   const start = alignUp(10 + fields.length + 1, headerAlignment);
   const file = new Uint8Array(start + bytes.length);
   file.set([...npyMagic, 1, 0]);
