@@ -54,7 +54,9 @@ export function returnedKind(type: TexelType, read: ReadMode): ChannelKind {
 
 /** The read mode of a driver-API descriptor, which promotes whatever it can unless told to read integers. */
 export function driverReadMode(type: TexelType, readsAsInteger: boolean, blockView: boolean): ReadMode {
-  return !readsAsInteger && (isBlockType(type) ? !blockView : canNormalize(type)) ? 'normalized' : 'element';
+  return !readsAsInteger && (isBlockType(type) ? !blockView && !type.startsWith('bc6h') : canNormalize(type))
+    ? 'normalized'
+    : 'element';
 }
 
 export function samplingRefusal(
@@ -70,7 +72,7 @@ export function samplingRefusal(
     return { rule: 'bc-view', reason: 'a block-compressed view needs cudaReadModeElementType' };
   }
   if (isBlockType(type)) {
-    if (read !== 'element') return undefined;
+    if (read !== 'element' || type.startsWith('bc6h')) return undefined;
     return { rule: 'normalized-read-format', reason: `native ${data} needs cudaReadModeNormalizedFloat` };
   }
   if (read === 'normalized' && !canNormalize(type)) {
@@ -119,9 +121,12 @@ export function viewFormatRefusal(type: BlockType, array: Format): Refusal | und
   return { rule: 'bc-view', reason };
 }
 
-export function viewSizeRefusal(viewTexels: number, arrayBlocks: number): Refusal | undefined {
-  if (viewTexels === arrayBlocks * blockSide) return undefined;
-  const reason = `a block-compressed view is sized in texels and its array in blocks, so the view must be ${arrayBlocks * blockSide} across, not ${viewTexels}`;
+/** Without numbers, the refusal of a view that is as large as its array. */
+export function viewSizeRefusal(viewTexels?: number, arrayBlocks?: number): Refusal | undefined {
+  const needed = arrayBlocks && arrayBlocks * blockSide;
+  if (needed && viewTexels === needed) return undefined;
+  const size = needed ? `${needed} across, not ${viewTexels}` : `${blockSide} times as large`;
+  const reason = `a block-compressed view is sized in texels and its array in blocks, so the view must be ${size}`;
   return { rule: 'bc-view', reason };
 }
 
@@ -140,6 +145,7 @@ export function wholeBlockLevels(blocks: readonly number[]): number {
 /** Whether a fetch function reads the resource at all; where it does not, the fetch returns 0. */
 export function fetchReads(fetch: FetchFunction, resource: ResourceKind, shape: Shape | undefined): boolean {
   if (fetch.variant === 'index' || resource === 'linear') return fetch.variant === 'index' && resource === 'linear';
+  if (fetch.shape === '1DLayered') return shape === undefined || shape === fetch.shape;
   const family = (of: Shape): string => (of.startsWith('cubemap') ? 'cubemap' : of === '3D' ? of : 'flat');
   return shape === undefined || family(shape) === family(fetch.shape);
 }

@@ -39,6 +39,10 @@ export interface Quantity {
   readonly origin?: Origin;
   /** The literal or enumerator that it started as, however far it was passed since. */
   readonly literal?: Expression;
+  /** The argument of a CUDA call that it was read from. */
+  readonly argument?: Expression;
+  /** Set on a default argument: the last argument that its call gives. */
+  readonly omittedAfter?: Expression;
   /** The integer division that it came from. */
   readonly division?: Expression;
 }
@@ -49,12 +53,15 @@ export interface Setting<T> {
   readonly value?: T;
   readonly origin?: Origin;
   readonly literal?: Expression;
+  readonly omittedAfter?: Expression;
 }
 
 export interface FormatFact extends Setting<Format> {
   readonly refusal?: Refusal;
   /** The call that made the channel descriptor. */
   readonly madeBy?: Call;
+  /** The driver API's count of channels. */
+  readonly channels?: Origin;
 }
 
 export interface MemoryFact {
@@ -126,8 +133,10 @@ export interface TextureFact {
   readonly pitch?: Quantity;
   readonly view?: ViewFact;
   readonly sampler: SamplerFact;
-  /** The `cudaTextureDesc` argument of `call`. */
+  /** The `cudaTextureDesc`, where it is a variable that code beside `call` may assign to. */
   readonly descriptor?: Expression;
+  /** The statement that holds `call`. */
+  readonly statement?: Span;
 }
 
 /** One of the ways that something may be. A guess stands for ways that analysis could not tell apart. */
@@ -193,6 +202,8 @@ export interface LaunchFact {
   readonly stores: readonly StoreFact[];
   /** Pairs of an index and what the kernel tests it against, as in `x < width`. */
   readonly limits: readonly (readonly [Polynomial, Polynomial])[];
+  /** Whether it tells odd from even, as a red-black sweep does. */
+  readonly usesParity: boolean;
 }
 
 export interface CopyFact {
@@ -202,6 +213,8 @@ export interface CopyFact {
   /** What CUDA counts `width` in. */
   readonly unit: 'rowBytes' | 'allBytes' | 'elements';
   readonly width?: Quantity;
+  /** What the source's pointer points to. */
+  readonly element?: ResolvedType;
   /** Of the side that is no array. */
   readonly pitch?: Quantity;
 }

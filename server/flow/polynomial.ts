@@ -1,4 +1,5 @@
 // Numbers that the source does not fix, as sums of products of symbols. Equal sums have equal keys.
+import { usualAlignment } from '../../model/validity';
 
 /** A number that analysis cannot know: a parameter, a thread index, or the result of an operation on such. */
 export interface NumberSymbol {
@@ -207,7 +208,7 @@ export const operations: ReadonlyMap<string, (...operands: number[]) => number> 
     '^': (a, b) => (a ^ b) >>> 0,
     '<<': (a, b) => a * 2 ** b,
     '>>': (a, b) => Math.floor(a / 2 ** b),
-    pitch: (rowBytes) => Math.ceil(rowBytes / 512) * 512,
+    pitch: (rowBytes) => Math.ceil(rowBytes / usualAlignment.base),
     trunc: Math.trunc,
     floor: Math.floor,
     ceil: Math.ceil,
@@ -224,3 +225,17 @@ export const operations: ReadonlyMap<string, (...operands: number[]) => number> 
     cos: Math.cos,
   }),
 );
+
+function greatestDivisor(a: number, b: number): number {
+  return b === 0 ? Math.abs(a) : greatestDivisor(b, a % b);
+}
+
+/** `step` and `offset` such that each amount is `offset` plus a whole number of steps, if there are any. */
+export function commonForm(amounts: readonly Polynomial[]): { step: number; offset: number } | undefined {
+  const first = amounts[0]?.constant ?? 0;
+  const shifted = amounts.map((amount) => amount.plus(-first));
+  if (!shifted.every((amount) => amount.isWhole)) return undefined;
+  const parts = shifted.flatMap(({ constant, terms }) => [constant, ...terms.map((term) => term.coefficient)]);
+  const step = parts.map(Math.round).reduce(greatestDivisor, 0) || 1;
+  return { step, offset: first - Math.floor(first / step) * step };
+}

@@ -1,0 +1,120 @@
+// Which runs bear on a file, and their facts joined. Runs are kept until an edit changes something that they read.
+import type { FunctionDeclaration, Sources } from '../syntax/ir';
+import { carrierNames, textureNames } from './cuda/declarations';
+import type { Facts } from './facts';
+import { link } from './link';
+import { Names, cached, callName, ownerOf } from './names';
+import { type Run, runFrom } from './run';
+import type { Slot } from './values';
+
+/** How many files away from a texture its callers are followed. */
+const maxDistance = 4;
+const maxCallers = 96;
+const maxSlotUsers = 24;
+
+/** Whether each caller can give a function another texture, or another way to make one. */
+function takesTextures({ parameters, returns, specifiers, templateParameters }: FunctionDeclaration): boolean {
+  if (specifiers.has('__global__') || specifiers.has('__device__') || templateParameters?.length) return true;
+  return [...parameters.map(({ type }) => type), returns].some((type) =>
+    type?.span
+      .text()
+      .match(/\w+/g)
+      ?.some((word) => carrierNames.has(word)),
+  );
+}
+
+export class Analysis {
+  private readonly runs = new WeakMap<FunctionDeclaration, Run>();
+  private version = -1;
+  private names!: Names;
+  private readonly factsByFile = new Map<string, Facts>();
+  private readonly callers = new Map<FunctionDeclaration, readonly FunctionDeclaration[]>();
+  private readonly fillers = new Map<string, readonly Run[]>();
+
+  constructor(private readonly sources: Sources) {}
+
+  /** The files that may hold a texture. */
+  paths(): readonly string[] {
+    return this.sources.pathsMentioning(textureNames);
+  }
+
+  /** All that is known of the textures that a file makes or reads. Some of the facts stand in other files. */
+  factsOf(path: string): Facts {
+    if (this.version !== this.sources.version) {
+      this.version = this.sources.version;
+      this.names = new Names(this.sources);
+      for (const cache of [this.factsByFile, this.callers, this.fillers]) cache.clear();
+    }
+    return cached(this.factsByFile, path, () => {
+      const isRelevant = [...textureNames].some((id) => this.sources.mayMention(path, id));
+      const seeds = isRelevant ? this.sources.source(path)?.functionsMentioning(textureNames) : undefined;
+      return link(this.plan(seeds ?? []), (slot) => this.fillersOf(slot));
+    });
+  }
+
+  private run(root: FunctionDeclaration): Run {
+    let run = this.runs.get(root);
+    if (!run?.lookups.stillHold(this.names)) this.runs.set(root, (run = runFrom(root, this.names)));
+    return run;
+  }
+
+  /** Runs that together read each of `seeds`, starting as far up its callers as is useful. */
+  private plan(seeds: readonly FunctionDeclaration[]): Run[] {
+    const runs: Run[] = [];
+    const visited = new Set<FunctionDeclaration>();
+    const isCovered = (each: FunctionDeclaration): boolean => runs.some(({ finished }) => finished.has(each));
+    const visit = (current: FunctionDeclaration, distance: number): void => {
+      if (visited.has(current)) return;
+      visited.add(current);
+      const callers = this.callersOf(current);
+      const isNear = ({ file }: FunctionDeclaration): boolean =>
+        file === current.file || (distance === 0 && this.names.definesMain(file));
+      const visitFar = (): void => {
+        if (distance < maxDistance) for (const caller of callers) visit(caller, distance + 1);
+      };
+      for (const caller of callers.filter(isNear)) visit(caller, distance);
+      if (takesTextures(current)) visitFar();
+      if (isCovered(current)) return;
+      const run = this.run(current);
+      if (run.needsCallers) visitFar();
+      if (!isCovered(current)) runs.push(run);
+    };
+    for (const seed of seeds) visit(seed, 0);
+    return runs;
+  }
+
+  private callersOf(callee: FunctionDeclaration): readonly FunctionDeclaration[] {
+    return cached(this.callers, callee, () => {
+      const id = callName(callee);
+      if (id === 'main') return [];
+      const owner = ownerOf(callee);
+      const classes = owner
+        ? this.names.visible(this.names.unitOf(callee.file), owner).filter(({ kind }) => kind === 'record')
+        : [];
+      const homes = [callee.file, ...classes.map(({ file }) => file)];
+      const isMethod = classes.length > 0 || !!callee.parent;
+      const hasLinkage = !isMethod && !callee.specifiers.has('static');
+      const users = this.names.users(id, homes, hasLinkage);
+      return users
+        .filter((user) => user !== callee && (user.name.id !== id || user.file === callee.file))
+        .slice(0, maxCallers);
+    });
+  }
+
+  /** Runs that may store a texture or an array in a slot. */
+  private fillersOf({ key, name, file }: Slot): readonly Run[] {
+    return cached(this.fillers, key, () => {
+      const users = this.names.users(name, [file], true);
+      const isHost = ({ specifiers }: FunctionDeclaration): boolean =>
+        !specifiers.has('__global__') && !specifiers.has('__device__');
+      const leads = (user: FunctionDeclaration): boolean =>
+        this.names.leadingToTextures(this.names.unitOf(user.file)).has(callName(user));
+      return this.plan(
+        users
+          .filter(isHost)
+          .sort((a, b) => Number(leads(b)) - Number(leads(a)))
+          .slice(0, maxSlotUsers),
+      );
+    });
+  }
+}

@@ -1,0 +1,268 @@
+import type { Expression, NumberLiteral } from '../../syntax/ir';
+import { choose, truthOf, truthValue, under } from '../choices';
+import { noticeAssignment } from '../cuda/lifetime';
+import type { Machine } from '../machine';
+import { Polynomial } from '../polynomial';
+import { doubt, loseTrack } from '../reach';
+import { addressOf, dereference, firstElement, load, read, write } from '../store';
+import {
+  type ResolvedType,
+  boolType,
+  builtInType,
+  doubleType,
+  floatType,
+  intType,
+  pointerTo,
+  sizeType,
+  unknownType,
+  unsignedType,
+} from '../types';
+import { type Argument, type Operand, type Place, type Value, numberOf, uninitialized, zero } from '../values';
+import { binary, negate, sizeValue } from './arithmetic';
+import { callOperator, evaluateCall } from './calls';
+import { amountOf } from './containers';
+import { convert, initialValue } from './conversion';
+import { construct, defaultValue, destroy, fromList, hasDestructor, materialize } from './objects';
+import { basesOf, findMembers } from './scopes';
+import { isType, namedType, resolveType } from './type-resolution';
+import { fieldPlace, objectOf, resolveName } from './variables';
+
+type Of<Kind> = Expression & { kind: Kind };
+
+const literalTypes: Record<NumberLiteral['type'], ResolvedType> = {
+  int: intType,
+  unsigned: unsignedType,
+  float: floatType,
+  double: doubleType,
+  bool: boolType,
+  char: builtInType('char')!,
+  null: intType,
+};
+
+export function evaluate(machine: Machine, expression: Expression): Value {
+  return load(machine, operandOf(machine, expression));
+}
+
+export function argumentsOf(machine: Machine, expressions: readonly Expression[]): Argument[] {
+  return expressions.map((expression) => ({ operand: operandOf(machine, expression), expression }));
+}
+
+/** The place that an expression names, or else its value. */
+export function operandOf(machine: Machine, node: Expression): Operand {
+  machine.step();
+  switch (node.kind) {
+    case 'number':
+      return {
+        kind: 'number',
+        amount: Polynomial.of(node.value),
+        type: literalTypes[node.type],
+        history: 0,
+        literal: node,
+      };
+    case 'string':
+      return machine.remember(`"${node.value}`, () => machine.opaque('text', unknownType));
+    case 'name': {
+      const found =
+        resolveName(machine, node.name) ??
+        machine.remember(node.span.text(), () => machine.opaque(node.name.id, unknownType));
+      return found.kind === 'number' ? { ...found, literal: node } : found;
+    }
+    case 'member':
+      return member(machine, node);
+    case 'index':
+      return element(machine, node);
+    case 'parentheses':
+      return operandOf(machine, node.inner);
+    case 'unary':
+      return unary(machine, node);
+    case 'binary':
+      return binaryOperation(machine, node);
+    case 'assignment':
+      return assignment(machine, node);
+    case 'conditional': {
+      const test = truthOf(machine, convert(machine, argumentsOf(machine, [node.test])[0]!, boolType));
+      const arms = [
+        [test, node.ifTrue],
+        [machine.logic.not(test), node.ifFalse],
+      ] as const;
+      const options = arms.flatMap(
+        ([guard, arm]) => under(machine, guard, () => [{ guard, value: evaluate(machine, arm) }]) ?? [],
+      );
+      return options.length === 1 ? options[0]!.value : choose(machine, options);
+    }
+    case 'cast': {
+      const [argument] = argumentsOf(machine, [node.operand]);
+      const type = resolveType(machine, node.type);
+      if (node.type.kind === 'referenceType' && argument!.operand.kind === 'place')
+        return { ...argument!.operand, isExpiring: node.type.isRvalue };
+      return type.kind === 'unknown' && argument!.operand.type.kind === 'scalar'
+        ? machine.unknown(type.name, type)
+        : convert(machine, argument!, type, true);
+    }
+    case 'sizeof':
+      return sizeValue(machine, typeOfOperand(machine, node.operand), sizeType);
+    case 'call':
+      return evaluateCall(machine, node);
+    case 'braces': {
+      const items = node.items
+        .slice(0, 256)
+        .map(({ designator, value }) => ({ designator, expression: value, operand: operandOf(machine, value) }));
+      if (items.length < node.items.length) return machine.opaque('table', unknownType);
+      return fromList(machine, node.type ? resolveType(machine, node.type) : unknownType, items);
+    }
+    case 'lambda':
+      return { kind: 'lambda', type: unknownType, lambda: node, frame: { ...machine.frame } };
+    case 'new': {
+      const type = resolveType(machine, node.type);
+      if (node.length) {
+        const array: ResolvedType = {
+          kind: 'array',
+          name: `${type.name}[]`,
+          of: type,
+          length: amountOf(machine, evaluate(machine, node.length)).value,
+        };
+        return firstElement(
+          machine.newPlace(type.kind === 'handle' ? uninitialized(array) : machine.opaque('memory', array), array),
+        );
+      }
+      const value = node.arguments
+        ? construct(machine, type, argumentsOf(machine, node.arguments.values))
+        : defaultValue(machine, type, false);
+      return addressOf(machine.newPlace(value, type, mayAllocateItself(machine, type) ? { space: 'unknown' } : {}));
+    }
+    case 'delete': {
+      const object = dereference(machine, evaluate(machine, node.operand));
+      destroy(machine, object, read(machine, object).type);
+      return zero();
+    }
+    case 'opaque':
+      for (const part of node.parts) loseTrack(evaluate(machine, part));
+      return machine.unknown('value', unknownType);
+  }
+}
+
+/** A class with its own `operator new` mostly lives in managed memory. */
+function mayAllocateItself(machine: Machine, type: ResolvedType): boolean {
+  if (type.kind !== 'record' || !type.declaration) return false;
+  return (
+    findMembers(machine, type, 'operator new').length > 0 ||
+    basesOf(machine, type).length < type.declaration.bases.length
+  );
+}
+
+function typeOfOperand(machine: Machine, operand: Of<'sizeof'>['operand']): ResolvedType {
+  if (operand.kind === 'parentheses') return typeOfOperand(machine, operand.inner);
+  if (operand.kind === 'name' || operand.kind === 'namedType') {
+    const named = resolveName(machine, operand.name);
+    const type = named?.kind === 'place' ? named.type : namedType(machine, operand.name, machine.frame.context);
+    return type ?? { kind: 'unknown', name: operand.name.id };
+  }
+  return isType(operand) ? resolveType(machine, operand) : operandOf(machine, operand).type;
+}
+
+function member(machine: Machine, node: Of<'member'>): Operand {
+  let object = operandOf(machine, node.object);
+  if (node.isArrow) object = callOperator(machine, '->', [{ operand: object }]) ?? object;
+  const place = objectOf(machine, object, node.isArrow);
+  const type = place.type.kind === 'unknown' ? read(machine, place).type : place.type;
+  return fieldPlace(machine, type === place.type ? place : { ...place, type }, node.name.id);
+}
+
+function element(machine: Machine, node: Of<'index'>): Operand {
+  const [object, index] = argumentsOf(machine, [node.object, node.index]) as [Argument, Argument];
+  const overloaded = callOperator(machine, '[]', [object, index]);
+  if (overloaded) return overloaded;
+  const { operand } = object;
+  const start = operand.type.kind === 'array' ? firstElement(materialize(machine, operand)) : load(machine, operand);
+  const position = load(machine, index.operand);
+  if (position.kind !== 'choice') return dereference(machine, start, amountOf(machine, position));
+  return dereference(
+    machine,
+    binary(machine, '+', start.kind === 'unknown' ? { ...start, type: pointerTo(unknownType) } : start, position),
+  );
+}
+
+function unary(machine: Machine, node: Of<'unary'>): Operand {
+  const { operator } = node;
+  const operand = operandOf(machine, node.operand);
+  if (operator === '&') return operand.kind === 'function' ? operand : addressOf(materialize(machine, operand));
+  const overloaded = callOperator(machine, operator, [{ operand }]);
+  if (overloaded) return overloaded;
+  const value = operator === '!' ? convert(machine, { operand }, boolType) : load(machine, operand);
+  switch (operator) {
+    case '*':
+      return value.kind === 'function' ? value : dereference(machine, value);
+    case '!':
+      return truthValue(machine, machine.logic.not(truthOf(machine, value)));
+    case '-':
+      return negate(machine, value);
+    case '~':
+      return binary(machine, '-', numberOf(-1), value);
+    case '++':
+    case '--': {
+      const next = binary(machine, operator[0]!, value, numberOf(1));
+      if (operand.kind === 'place')
+        write(machine, operand, convert(machine, { operand: next }, operand.type), node.span);
+      return node.isPostfix ? value : next;
+    }
+    default:
+      return value;
+  }
+}
+
+function binaryOperation(machine: Machine, node: Of<'binary'>): Operand {
+  const { operator } = node;
+  const { logic } = machine;
+  const left = operandOf(machine, node.left);
+  if (operator === ',') return operandOf(machine, node.right);
+  if (operator === '&&' || operator === '||') {
+    const truth = (operand: Operand): number => truthOf(machine, convert(machine, { operand }, boolType));
+    const first = truth(left);
+    const second =
+      under(machine, operator === '&&' ? first : logic.not(first), () => truth(operandOf(machine, node.right))) ??
+      first;
+    return truthValue(machine, operator === '&&' ? logic.and(first, second) : logic.or(first, second));
+  }
+  const right = operandOf(machine, node.right);
+  const overloaded = callOperator(machine, operator, [
+    { operand: left, expression: node.left },
+    { operand: right, expression: node.right },
+  ]);
+  if (overloaded) return overloaded;
+  if ((operator === '>>' || operator === '<<') && left.type.kind === 'unknown' && !machine.launch) {
+    // A stream, which may write to its right operand.
+    if (operator === '>>' && right.kind === 'place') doubt(machine, right, node.right.span.text());
+    return load(machine, left);
+  }
+  return binary(machine, operator, load(machine, left), load(machine, right), node);
+}
+
+function assignment(machine: Machine, node: Of<'assignment'>): Operand {
+  const source = { operand: operandOf(machine, node.value), expression: node.value };
+  const target = operandOf(machine, node.target);
+  const overloaded = callOperator(machine, node.operator, [{ operand: target }, source]);
+  if (overloaded || target.kind !== 'place') return overloaded ?? target;
+  if (node.operator === '=') assign(machine, target, source, node);
+  else {
+    const result = binary(
+      machine,
+      node.operator.slice(0, -1),
+      read(machine, target),
+      load(machine, source.operand),
+      node,
+    );
+    write(machine, target, initialValue(machine, { operand: result, expression: node }, target.type), node.span);
+  }
+  return target;
+}
+
+function assign(machine: Machine, target: Place, source: Argument, node: Expression): void {
+  const { operand } = source;
+  const isMemberwise = operand.type === target.type && hasDestructor(machine, target.type);
+  // Assignment copies a temporary, which is then destroyed, where initialization would take it over.
+  const value = isMemberwise
+    ? read(machine, materialize(machine, operand))
+    : initialValue(machine, source, target.type, node.span);
+  noticeAssignment(machine, target, value, node);
+  write(machine, target, value, node.span);
+}

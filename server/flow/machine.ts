@@ -1,0 +1,196 @@
+// The state of one run of the interpreter. It takes all paths at once: every effect is guarded by `path`.
+import type { Call, Declaration, FunctionDeclaration, Lambda, Span, Type } from '../syntax/ir';
+import type { DescriptorWatch } from './cuda/descriptor-watch';
+import type {
+  ArrayFact,
+  CopyFact,
+  FetchFact,
+  Incident,
+  LaunchFact,
+  MemoryFact,
+  Possible,
+  StoreFact,
+  TextureFact,
+  TruncationFact,
+} from './facts';
+import { Exhausted, type Guard, Logic, always } from './logic';
+import type { Lookups } from './lookups';
+import { type NumberSymbol, Polynomial } from './polynomial';
+import { type Bindings, type RecordType, type ResolvedType, noBindings } from './types';
+import type { Cell, Lifetime, NumberValue, Option, Place, Slot, TextureObject, UnknownValue, Value } from './values';
+
+/** Where names are looked up from. */
+export interface Context {
+  /** The translation unit. */
+  readonly unit: string;
+  readonly namespaces: readonly string[];
+  readonly bindings: Bindings;
+  readonly record?: RecordType;
+}
+
+export interface Scope {
+  readonly variables: Map<string, Place>;
+  readonly outer?: Scope;
+}
+
+export interface Frame {
+  context: Context;
+  scope: Scope;
+  readonly function?: FunctionDeclaration;
+  readonly caller?: Frame;
+  readonly call?: Call;
+  readonly self?: Place;
+  /** Where the source spells what each template parameter stands for. */
+  readonly typeSpans?: ReadonlyMap<string, Span>;
+  readonly returnType?: ResolvedType | 'reference';
+  readonly returns: (Option<Value | undefined> & { readonly at: Span })[];
+  /** The paths that wait at a label, or at the `break` and `continue` of the innermost loop. */
+  readonly jumps: Map<string, Guard>;
+  statement?: Span;
+  /** The last statement of the innermost block. */
+  blockEnd?: Span;
+}
+
+export interface ActiveLaunch extends LaunchFact {
+  readonly fetches: FetchFact[];
+  readonly stores: StoreFact[];
+  readonly limits: (readonly [Polynomial, Polynomial])[];
+  usesParity: boolean;
+  /** `threadIdx` and its kin. */
+  readonly builtIns: ReadonlyMap<string, Value>;
+  readonly globalsRead: Map<string, { readonly value: Value; readonly type: ResolvedType }>;
+}
+
+/** A texture or an array that was stored in a slot. */
+export type Stored = { readonly texture: TextureFact } | { readonly array: ArrayFact };
+
+/** Steps of one run. Real programs need a few thousand. */
+const fuel = 400_000;
+
+export function newFrame(context: Context, rest: Partial<Frame> = {}): Frame {
+  return { context, scope: { variables: new Map() }, returns: [], jumps: new Map(), ...rest };
+}
+
+export class Machine {
+  readonly logic = new Logic();
+  /** The condition under which the current statement runs. */
+  path: Guard = always;
+  /** The paths that have not exited or thrown. */
+  alive: Guard = always;
+  frame: Frame;
+  launch?: ActiveLaunch;
+  /** The argument of the last `cudaSetDevice`. */
+  device?: Polynomial;
+  loopDepth = 0;
+  /** How many destroy and free calls have run. */
+  releases = 0;
+  /** Some code did not parse, so what is missing may be in there. */
+  hasSkippedCode = false;
+  /** Inside a loop whose turns are not counted, where one turn stands for all. */
+  isInUncountedLoop = false;
+  /** Objects to destroy at the end of the current statement. */
+  temporaries: Place[] = [];
+  /** Objects to destroy at the end of the current block. */
+  locals: Place[] = [];
+  /** The variables of the outermost function as it ends. */
+  rootLocals: Place[] = [];
+
+  readonly facts = {
+    creations: [] as Possible<TextureFact>[][],
+    arrays: [] as ArrayFact[],
+    fetches: [] as FetchFact[],
+    launches: [] as LaunchFact[],
+    copies: [] as CopyFact[],
+    truncations: [] as TruncationFact[],
+    incidents: [] as Incident[],
+  };
+  readonly calledLambdas = new Set<Lambda>();
+  readonly returnedLocals = new Set<Cell>();
+  readonly finished = new Set<FunctionDeclaration>();
+  readonly globals = new Map<string, Place>();
+  /** What unknown pointers lead to, by the pointer's id. */
+  readonly pointees = new Map<number, Cell>();
+  readonly objects: TextureObject[] = [];
+  readonly lifetimes = new Map<ArrayFact | MemoryFact, Lifetime>();
+  readonly watches = new Map<Cell, DescriptorWatch[]>();
+  readonly stored: (readonly [Slot, Stored])[] = [];
+  /** The slots that fetches and create calls read without this run having filled them. */
+  readonly wanted = new Map<FetchFact | TextureFact, Slot>();
+  /** Fetches of a handle that holds nothing; a fault if some texture was made and never read. */
+  readonly emptyFetches: Incident[] = [];
+  readonly fetched = new Map<NumberSymbol, FetchFact>();
+  readonly launchCounts = new Map<Call, Map<string, number>>();
+  readonly resolvedTypes = new Map<Type, { readonly bindings: Bindings; readonly type: ResolvedType }>();
+  readonly records = new Map<Declaration, Map<string, RecordType>>();
+
+  private steps = 0;
+  private nextId = 0;
+  private readonly operations = new Map<string, Polynomial>();
+  private readonly remembered = new Map<string, Value>();
+
+  constructor(
+    readonly lookups: Lookups,
+    readonly root: FunctionDeclaration,
+    unit: string,
+  ) {
+    this.frame = newFrame({ unit, namespaces: [], bindings: noBindings });
+  }
+
+  /** Only a whole program starts with its globals as they were declared. */
+  get isWholeProgram(): boolean {
+    return this.root.name.id === 'main';
+  }
+
+  step(): void {
+    if (++this.steps > fuel) throw new Exhausted();
+  }
+
+  /** After the run, for the facts that are worked out on demand. */
+  refuel(): void {
+    this.steps = 0;
+  }
+
+  symbol(traits: Omit<NumberSymbol, 'id'>): Polynomial {
+    return Polynomial.of({ ...traits, id: this.nextId++ });
+  }
+
+  /** The same operation on the same operands gives the same symbol. */
+  operation(name: string, operands: readonly Polynomial[], traits: Omit<NumberSymbol, 'id' | 'name'>): Polynomial {
+    const key = `${name}(${operands.map((operand) => operand.key).join()})`;
+    let result = this.operations.get(key);
+    if (!result) this.operations.set(key, (result = this.symbol({ ...traits, name, operation: { name, operands } })));
+    return result;
+  }
+
+  unknown(name: string, type: ResolvedType, slot?: Slot): UnknownValue | NumberValue {
+    if (type.kind !== 'scalar') return this.opaque(name, type, slot);
+    const range = type.numeric === 'bool' ? { min: 0, max: 1 } : type.numeric === 'unsigned' ? { min: 0 } : {};
+    const amount = this.symbol({ name, isInteger: type.numeric !== 'float', ...range });
+    return { kind: 'number', amount, type, history: 0 };
+  }
+
+  opaque(name: string, type: ResolvedType, slot?: Slot): UnknownValue {
+    return { kind: 'unknown', id: this.nextId++, name, type, slot };
+  }
+
+  /** One value for one key, so that reading an unknown twice gives the same thing. */
+  remember<T extends Value>(key: string, make: () => T): T {
+    let value = this.remembered.get(key);
+    if (!value) this.remembered.set(key, (value = make()));
+    return value as T;
+  }
+
+  newPlace(value: Value, type: ResolvedType, rest?: Partial<Cell>): Place {
+    const cell: Cell = { value, born: this.path, space: this.launch ? 'device' : 'host', ...rest };
+    return { kind: 'place', cell, path: [], type };
+  }
+
+  /** Runs `work` in another frame. */
+  within<T>(frame: Frame, work: () => T): T {
+    const outer = this.frame;
+    this.frame = frame;
+    const result = work();
+    this.frame = outer;
+    return result;
+  }
+}

@@ -1,0 +1,108 @@
+// Changing one field of one texture's sampler, without changing the other textures that share its code.
+import { spelling } from '../flow/cuda/declarations';
+import type { Facts, SamplerFact, Setting, TextureFact } from '../flow/facts';
+import type { Sources } from '../syntax/ir';
+import { type Edits, assignedValue, extend, insertBefore, replace, surround, written } from './edits';
+
+const fields = {
+  filterMode: ({ filter }) => filter,
+  readMode: ({ read }) => read,
+  normalizedCoords: ({ normalizedCoords }) => normalizedCoords,
+  'addressMode[0]': ({ address }) => address[0]!,
+  'addressMode[1]': ({ address }) => address[1]!,
+  'addressMode[2]': ({ address }) => address[2]!,
+  mipmapFilterMode: ({ mipFilter }) => mipFilter,
+  maxMipmapLevelClamp: ({ maxLevel }) => maxLevel,
+  sRGB: ({ sRGB }) => sRGB,
+} satisfies Record<string, (sampler: SamplerFact) => Setting<unknown>>;
+
+export type SamplerField = keyof typeof fields;
+
+export interface Scene extends Pick<Facts, 'creations'> {
+  readonly sources: Sources;
+}
+
+export const addressField = (axis: number): SamplerField => `addressMode[${axis as 0 | 1 | 2}]`;
+
+function assignBefore(sources: Sources, { descriptor, statement }: TextureFact, assignment: string): Edits {
+  const name = written(sources, descriptor?.span);
+  return [name ? insertBefore(sources, statement, `${name}.${assignment};`) : undefined];
+}
+
+/** Sets a field to `code`. `mayChange` says which other textures may change along with this one. */
+export function setSamplerField(
+  { sources, creations }: Scene,
+  texture: TextureFact,
+  field: SamplerField,
+  code: string,
+  mayChange = (other: TextureFact): boolean => other.sampler === texture.sampler,
+): Edits {
+  const { literal, origin, omittedAfter } = fields[field](texture.sampler);
+  const all = creations.flat().map(({ fact }) => fact);
+  const others = all.filter(
+    (other) => !mayChange(other) && !(other.api === 'reference' && other.name === texture.name),
+  );
+  const source = literal ?? (origin && assignedValue(origin.expression));
+  const sharers = source ? others.filter((other) => sourceOf(fields[field](other.sampler)) === source) : [];
+  const setsOtherFields = Object.entries(fields).some(
+    ([id, get]) => id !== field && sourceOf(get(texture.sampler)) === source,
+  );
+  const isOwn =
+    source && (source === origin?.expression || literal?.kind === 'name') && sharers.length === 0 && !setsOtherFields;
+  if (isOwn && source.span.editable() && !(literal?.kind === 'number' && origin?.setAt === literal.span))
+    return [replace(source.span, code)];
+  if (omittedAfter && !sharers.some((other) => fields[field](other.sampler).omittedAfter === omittedAfter))
+    return surround(omittedAfter.span, '', `, ${code}`);
+  if (others.some(({ call }) => call === texture.call)) return [undefined];
+  // Textures made later from the same descriptor get the old value back.
+  const descriptor = texture.descriptor?.span.text();
+  const next = all
+    .slice(all.indexOf(texture) + 1)
+    .find(
+      (other) =>
+        others.includes(other) &&
+        other.descriptor?.span.text() === descriptor &&
+        fields[field](other.sampler).origin === origin &&
+        other.call.span.shown().file === texture.call.span.shown().file,
+    );
+  const old = source ? written(sources, source.span) : '{}';
+  return [
+    ...assignBefore(sources, texture, `${field} = ${code}`),
+    ...(next ? (old ? assignBefore(sources, next, `${field} = ${old}`) : [undefined]) : []),
+  ];
+}
+
+function sourceOf({ literal, origin }: Setting<unknown>): unknown {
+  return literal ?? (origin && assignedValue(origin.expression));
+}
+
+/** Sets a bit of a driver-API descriptor's flags. */
+export function addDriverFlag({ sources, creations }: Scene, texture: TextureFact, flag: string): Edits {
+  if (creations.flat().some(({ fact }) => fact.call === texture.call && fact.sampler !== texture.sampler))
+    return [undefined];
+  const { origin } = texture.sampler.read;
+  return origin?.expression.kind === 'name'
+    ? extend(origin.expression, '|', flag)
+    : assignBefore(sources, texture, `flags |= ${flag}`);
+}
+
+export function setPointFilter(scene: Scene, texture: TextureFact, mayChange?: (other: TextureFact) => boolean): Edits {
+  return setSamplerField(scene, texture, 'filterMode', spelling.filter('point', texture.api === 'driver'), mayChange);
+}
+
+/** Only for the runtime API: the driver's flags and a reference's declaration hold the mode differently. */
+export function setReadMode(scene: Scene, texture: TextureFact, mode: 'element' | 'normalized'): Edits {
+  return texture.api === 'runtime' ? setSamplerField(scene, texture, 'readMode', spelling.read(mode)) : [undefined];
+}
+
+export function setNormalizedCoords(scene: Scene, texture: TextureFact, isOn: boolean): Edits {
+  if (texture.api === 'driver')
+    return isOn ? addDriverFlag(scene, texture, 'CU_TRSF_NORMALIZED_COORDINATES') : [undefined];
+  const { literal } = texture.sampler.normalizedCoords;
+  return setSamplerField(
+    scene,
+    texture,
+    'normalizedCoords',
+    literal?.kind === 'number' && literal.type === 'bool' ? `${isOn}` : `${Number(isOn)}`,
+  );
+}
