@@ -1,16 +1,18 @@
 // Bundles every entry point into dist/. Names given as arguments build only those bundles.
 // `--debug` keeps the code readable, for stack traces and profiles.
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { thirdPartyNotices } from './third-party-notices.mjs';
 
 const { resolve } = createRequire(import.meta.url);
 const { values, positionals } = parseArgs({ options: { debug: { type: 'boolean' } }, allowPositionals: true });
 
 const common = {
   bundle: true,
+  metafile: true,
   minify: !values.debug,
   logLevel: 'warning',
   // `import text from './file.h?raw'` gives the file's text, here as in the tests.
@@ -49,4 +51,13 @@ const assets = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-cpp/tree-si
 const wanted = positionals.length > 0 ? positionals : Object.keys(bundles);
 mkdirSync('dist', { recursive: true });
 for (const asset of assets) copyFileSync(resolve(asset), path.join('dist', path.basename(asset)));
-await Promise.all(wanted.map((name) => build({ ...common, outfile: `dist/${name}.js`, ...bundles[name] })));
+const results = await Promise.all(
+  wanted.map((name) => build({ ...common, outfile: `dist/${name}.js`, ...bundles[name] })),
+);
+if (positionals.length === 0) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  writeFileSync(
+    'dist/third-party-notices.txt',
+    thirdPartyNotices([...inputs, ...assets.map((asset) => resolve(asset))]),
+  );
+}
