@@ -1,5 +1,6 @@
 import { blockSide, elementBytes, isBlockType } from './format';
 import type { Shape, TextureDescription } from './texture';
+import { levelCount } from './validity';
 
 /** The part of a description that decides how texels lie in memory. */
 export type Layout = Pick<TextureDescription, 'shape' | 'format' | 'size' | 'levels'>;
@@ -9,6 +10,12 @@ export const cubeFaces = 6;
 
 export function isCubemap(shape: Shape): boolean {
   return shape === 'cubemap' || shape === 'cubemapLayered';
+}
+
+/** A fetch function reads every texture of its own shape's family, and returns zeros for the others. */
+export function familyOf(shape: Shape): Shape {
+  if (shape === '1D' || shape === '2DLayered') return '2D';
+  return shape === 'cubemapLayered' ? 'cubemap' : shape;
 }
 
 /** A mip level's size in texels. Layers and faces do not shrink. */
@@ -31,5 +38,5 @@ export function levelBytes(layout: Layout, level: number): number {
 
 /** The number of levels in a mip chain that ends at one texel. */
 export function fullMipChain({ shape, size }: Pick<Layout, 'shape' | 'size'>): number {
-  return 32 - Math.clz32(Math.max(size[0], size[1], shape === '3D' ? size[2] : 1));
+  return levelCount(shape === '3D' ? size : size.slice(0, 2));
 }

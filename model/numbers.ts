@@ -1,10 +1,9 @@
 // Conversions between numbers and the bits of a channel. A "lane" is those bits as an unsigned integer.
-import { setFloat16 } from '@petamoriken/float16';
+import { f16round } from '@petamoriken/float16';
 import { bitsOf, kindOf, type PlainType } from './format';
 
 const single = new Float32Array(1);
 const singleBits = new Uint32Array(single.buffer);
-const half = new DataView(new ArrayBuffer(2));
 
 export const signBit = 0x80000000;
 export const infinityBits = 0x7f800000;
@@ -28,8 +27,19 @@ export function halfToFloatBits(lane: number): number {
   return (sign | ((magnitude << 13) + (magnitude < 0x7c00 ? 0x38000000 : 0x70000000))) >>> 0;
 }
 
+/** The lane of the nearest half. The library's `setFloat16` is twenty times slower. */
+function toHalf(value: number): number {
+  const rounded = f16round(value);
+  const bits = floatToBits(rounded);
+  const magnitude = bits & ~signBit;
+  const sign = (bits >>> 16) & 0x8000;
+  if (magnitude < 0x38800000) return sign | (Math.abs(rounded) * 2 ** 24);
+  return sign | ((magnitude - (magnitude < infinityBits ? 0x38000000 : 0x70000000)) >> 13);
+}
+
 export function clamp(value: number, lowest: number, highest: number): number {
-  return Math.max(lowest, Math.min(value, highest));
+  const capped = value > highest ? highest : value;
+  return capped < lowest ? lowest : capped;
 }
 
 /** The integer that reads as 1 when normalized. */
@@ -52,7 +62,7 @@ export function laneDecoder(type: PlainType): (lane: number) => number {
 /** A function from a number to the lane of the nearest value that `type` can store. */
 export function laneEncoder(type: PlainType): (value: number) => number {
   if (type === 'f32') return floatToBits;
-  if (type === 'f16') return (value) => (setFloat16(half, 0, value), half.getUint16(0));
+  if (type === 'f16') return toHalf;
   const highest = fullScale(type);
   const lowest = kindOf(type) === 'signed' ? -highest - 1 : 0;
   const mask = 2 ** bitsOf(type) - 1;

@@ -15,44 +15,48 @@ function magnitude(value: number): number {
   return Number.isNaN(value) ? -1 : Math.abs(value);
 }
 
+/** The compiler scales a direction by a reciprocal before the texture unit sees it. */
+function scaleToCube(x: number, y: number, z: number, scaled: Float32Array): Float32Array {
+  const reciprocal = Math.fround(1 / Math.max(magnitude(x), magnitude(y), magnitude(z)));
+  const scale = reciprocal < smallestNormal ? 0 : reciprocal;
+  scaled[0] = Math.fround(x) * scale;
+  scaled[1] = Math.fround(y) * scale;
+  scaled[2] = Math.fround(z) * scale;
+  return scaled;
+}
+
+function majorAxis(direction: Float32Array): number {
+  const flat = magnitude(direction[1]!) >= magnitude(direction[0]!) ? 1 : 0;
+  return magnitude(direction[2]!) >= magnitude(direction[flat]!) ? 2 : flat;
+}
+
 /** Finds the face of a cubemap that a direction points at, and the place on it. */
 export class CubeProjection {
   face = 0;
   /** From 0 to 1. */
   u = 0;
   v = 0;
-  private scale = 1;
   private readonly direction = new Float32Array(3);
-
-  private readonly gradients = [
-    [0, 0, 0],
-    [0, 0, 0],
-  ];
+  private readonly next = new Float32Array(3);
 
   project(x: number, y: number, z: number): void {
-    // The compiler scales the direction by a reciprocal before the texture unit sees it.
-    const reciprocal = Math.fround(1 / Math.max(magnitude(x), magnitude(y), magnitude(z)));
-    const { direction } = this;
-    this.scale = reciprocal < smallestNormal ? 0 : reciprocal;
-    direction[0] = x * this.scale;
-    direction[1] = y * this.scale;
-    direction[2] = z * this.scale;
-    let major = magnitude(direction[1]) >= magnitude(direction[0]) ? 1 : 0;
-    if (magnitude(direction[2]) >= magnitude(direction[major]!)) major = 2;
+    const direction = scaleToCube(x, y, z, this.direction);
+    const major = majorAxis(direction);
     this.face = 2 * major + Number(direction[major]! < 0);
     const { u, uSign, v, vSign } = faces[this.face]!;
     this.u = (uSign * direction[u]! || 0) / 2 + 0.5;
     this.v = (vSign * direction[v]! || 0) / 2 + 0.5;
   }
 
-  /** How `u` and `v` change when the last projected direction changes by `gradient`. */
-  projectGradient(gradient: readonly number[], slot: 0 | 1): readonly number[] {
-    const onFace = this.gradients[slot]!;
+  /** How far `u` and `v` move from the last projected direction to this one, measured round any edge between. */
+  stepTo(x: number, y: number, z: number, step: number[]): void {
     const { u, uSign, v, vSign } = faces[this.face]!;
-    const outwards = gradient[this.face >> 1]! * (this.face & 1 ? -1 : 1);
-    onFace[0] = (uSign * (gradient[u]! - this.direction[u]! * outwards) * this.scale) / 2;
-    onFace[1] = (vSign * (gradient[v]! - this.direction[v]! * outwards) * this.scale) / 2;
-    return onFace;
+    const next = scaleToCube(x, y, z, this.next);
+    const drop = 1 - next[this.face >> 1]! * (this.face & 1 ? -1 : 1);
+    const crossed = majorAxis(next);
+    next[crossed]! += Math.sign(next[crossed]!) * drop;
+    step[0] = (uSign * (next[u]! - this.direction[u]!)) / 2;
+    step[1] = (vSign * (next[v]! - this.direction[v]!)) / 2;
   }
 
   /** Projects the centre of a texel that may lie just over an edge of `face`, and so on its neighbour. */

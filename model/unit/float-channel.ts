@@ -62,6 +62,9 @@ function exponentOf(bits: number): number {
   return (bits >>> 23) & 0xff;
 }
 
+const quadBits = new Int32Array(4);
+const quadValues = new Float32Array(quadBits.buffer);
+
 /** Floats are filtered in fixed point, a quad at a time. Denormal 32-bit floats count as zero. */
 export class FloatChannel implements Channel {
   readonly resultType = 'f32';
@@ -73,7 +76,8 @@ export class FloatChannel implements Channel {
   }
 
   gathered(lane: number): number {
-    return this.point(lane);
+    const bits = this.point(lane);
+    return exponentOf(bits) > 0 ? bits : bits & signBit;
   }
 
   border(colour: number): number {
@@ -90,18 +94,19 @@ export class FloatChannel implements Channel {
       const end = taps.quadEnds[quad]!;
       let exponent = lowestExponent;
       for (let tap = start; tap < end; tap++) {
-        exponent = Math.max(exponent, exponentOf(toFloatBits(lanes[tap * 4 + index]! | sharedExponent)));
+        const lane = lanes[tap * 4 + index]! | 0;
+        const bits = toFloatBits(lane);
+        const own = exponentOf(sharedExponent === 0 ? bits : toFloatBits(lane | sharedExponent));
+        quadBits[tap - start] = own > 0 ? bits : 0;
+        sign &= bits;
+        if (own === 0xff) return this.blendNonFinite(taps, index);
+        if (own > exponent && weights[tap]! > 0) exponent = own;
       }
-      if (exponent === 0xff) return this.blendNonFinite(taps, index);
 
       const unit = lastPlace(exponent, alignedBits);
       const perUnit = 1 / unit;
       let sum = 0;
-      for (let tap = start; tap < end; tap++) {
-        const bits = toFloatBits(lanes[tap * 4 + index]! | 0);
-        sign &= bits;
-        if (exponentOf(bits) > 0) sum += Math.trunc(bitsToFloat(bits) * perUnit) * weights[tap]!;
-      }
+      for (let tap = start; tap < end; tap++) sum += Math.trunc(quadValues[tap - start]! * perUnit) * weights[tap]!;
       sum *= (unit / fullWeight) * taps.quadShares[quad]!;
 
       // The adder that joins quads shifts in steps of four bits, and drops what falls off its end.

@@ -14,42 +14,40 @@ function part(weight: number, fraction: number): number {
 /** Finds the texels and weights of a fetch within one mip level. */
 export class LevelFilter {
   readonly axes: readonly [Axis, Axis, Axis];
-  /** The point to sample, and the layer or face that it lies in. */
-  readonly point = new Float64Array(3);
-  private slice = 0;
+  /** The layer or face to sample. */
+  slice = 0;
   private readonly isVolume: boolean;
-  private readonly isSeamless: boolean;
+  private readonly crossesEdges: boolean;
   private readonly neighbour = new CubeProjection();
   private readonly weights = new Int32Array(4);
 
   constructor(
-    { shape, size, sampler, resource }: TextureDescription,
+    { shape, sampler, resource }: TextureDescription,
     private readonly taps: Taps,
   ) {
     const normalized = sampler.normalizedCoords || isCubemap(shape);
     this.isVolume = shape === '3D';
-    this.isSeamless = isCubemap(shape) && sampler.seamlessCubemap && sampler.filter === 'linear';
+    const seamless = isCubemap(shape) && sampler.seamlessCubemap;
+    this.crossesEdges = seamless && sampler.filter === 'linear';
     const axis = (index: 0 | 1 | 2): Axis => {
       // A layered 1D texture has no second axis. A plain one does, and is read at y = 0.
       const asked = shape === '1DLayered' && index > 0 ? 'clamp' : sampler.address[index];
-      const mode = this.isSeamless ? 'border' : effectiveAddress(asked, normalized);
+      const mode = seamless ? (this.crossesEdges ? 'border' : 'clamp') : effectiveAddress(asked, normalized);
       // A mipmapped array takes normalized coordinates whatever the sampler says, yet wraps only if it says so.
-      return new Axis(mode, normalized || resource === 'mipmapped', size[index]);
+      return new Axis(mode, normalized || resource === 'mipmapped', this.crossesEdges);
     };
     this.axes = [axis(0), axis(1), axis(2)];
   }
 
-  aim(x: number, y: number, z: number, slice: number): void {
-    this.point[0] = x;
-    this.point[1] = y;
-    this.point[2] = z;
-    this.slice = slice;
+  /** Moves the point by so many texels of whichever level is sampled. */
+  shift(direction: Float64Array, texels: number): void {
+    for (let axis = 0; axis < 2; axis++) this.axes[axis]!.shift = Math.round(direction[axis]! * texels * 256);
   }
 
   resolve(level: MipLevel, filter: FilterMode): void {
-    this.axes[0].resolve(this.point[0]!, level.width, filter);
-    this.axes[1].resolve(this.point[1]!, level.height, filter);
-    if (this.isVolume) this.axes[2].resolve(this.point[2]!, level.depth, filter);
+    this.axes[0].resolve(level.width, level.grid, filter);
+    this.axes[1].resolve(level.height, level.grid, filter);
+    if (this.isVolume) this.axes[2].resolve(level.depth, level.grid, filter);
   }
 
   /** Adds the taps that carry `weight` of the fetch. */
@@ -58,8 +56,8 @@ export class LevelFilter {
     if (!this.isVolume) return this.addQuad(level, this.slice, weight, share);
     const z = this.axes[2];
     const near = part(weight, fullWeight - z.fraction);
-    if (near > 0) this.addQuad(level, z.first, near, share);
-    if (near < weight) this.addQuad(level, z.second, weight - near, share);
+    this.addQuad(level, z.first, near, share);
+    if (z.fraction > 0) this.addQuad(level, z.second, weight - near, share);
   }
 
   /** Adds the four texels of a gather, in the order of its result. */
@@ -83,13 +81,14 @@ export class LevelFilter {
     weights[2] = weight - right - weights[0];
     weights[3] = part(right, y.fraction);
     weights[1] = right - weights[3];
-    if (this.isSeamless && (x.first | x.second | y.first | y.second) < 0) {
+    if (this.crossesEdges && (x.first | x.second | y.first | y.second) < 0) {
       this.addAcrossEdges(level);
     } else {
       taps.add(level, x.first, y.first, z, weights[0]);
-      taps.add(level, x.second, y.first, z, weights[1]);
-      taps.add(level, x.first, y.second, z, weights[2]);
-      taps.add(level, x.second, y.second, z, weights[3]);
+      // A texel whose weight only rounds to 0 is still read, and can make the result NaN.
+      if (x.fraction > 0) taps.add(level, x.second, y.first, z, weights[1]);
+      if (y.fraction > 0) taps.add(level, x.first, y.second, z, weights[2]);
+      if (x.fraction > 0 && y.fraction > 0) taps.add(level, x.second, y.second, z, weights[3]);
     }
     taps.endQuad(share);
   }
@@ -109,6 +108,7 @@ export class LevelFilter {
     }
     const face = this.slice % cubeFaces;
     for (let tap = 0; tap < 4; tap++) {
+      if (weights[tap] === 0) continue;
       neighbour.projectTexel(face, x.first + (tap & 1), y.first + (tap >> 1), size);
       const z = this.slice - face + neighbour.face;
       this.taps.add(level, Math.floor(neighbour.u * size), Math.floor(neighbour.v * size), z, weights[tap]!);

@@ -10,6 +10,8 @@ export class MipLevel {
   readonly depth: number;
   readonly channels: number;
   readonly lanes: Lanes;
+  /** The steps from 0 to 1 of a normalized coordinate: the hardware keeps more bits for larger levels. */
+  readonly grid: number;
 
   constructor(
     layout: Layout,
@@ -17,7 +19,13 @@ export class MipLevel {
     texels: Uint8Array,
   ) {
     const { type, channels } = decodedFormat(layout.format);
-    [this.width, this.height, this.depth] = levelSize(layout, index);
+    // As small integers, which keeps the arithmetic of every fetch out of floating point.
+    const [width, height, depth] = levelSize(layout, index);
+    this.width = width | 0;
+    this.height = height | 0;
+    this.depth = depth | 0;
+    const longest = Math.max(this.width, this.height, layout.shape === '3D' ? this.depth : 1);
+    this.grid = 2 ** (longest <= 8192 ? 21 : longest <= 65536 ? 22 : 23);
     this.channels = channels;
     this.lanes = lanesOf(texels, type);
   }

@@ -1,6 +1,7 @@
 import type { FetchFunction } from '../fetch-functions';
 import { elementBytes } from '../format';
 import type { Layout } from '../layout';
+import { clamp } from '../numbers';
 import type { FetchArguments } from './fetch-arguments';
 
 /** In the order of `cudaSurfaceBoundaryMode`. */
@@ -22,15 +23,12 @@ export function surfaceOffset(
   const row = access.axes > 1 ? at.y : 0;
   const slice = access.axes > 2 ? at.z : access.shape === '1D' || access.shape === '2D' ? 0 : at.layer;
   if (at.x % bytes !== 0) return 'misaligned';
-  const x = clamp(at.x, rowBytes - (rowBytes % bytes) - bytes);
-  const y = clamp(row, size[1] - 1);
-  const z = clamp(slice, size[2] - 1);
+  const x = clamp(at.x, 0, rowBytes - (rowBytes % bytes) - bytes);
+  const y = clamp(row, 0, size[1] - 1);
+  // A layer is unsigned, so a negative one lies past the last.
+  const z = clamp(access.axes > 2 ? slice : slice >>> 0, 0, size[2] - 1);
   if (bytes > rowBytes || (boundary !== 'clamp' && (x !== at.x || y !== row || z !== slice))) {
     return boundary === 'trap' ? 'outOfRange' : 'ignored';
   }
   return (z * size[1] + y) * rowBytes + x;
-}
-
-function clamp(value: number, last: number): number {
-  return Math.max(0, Math.min(value, last));
 }

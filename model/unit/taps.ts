@@ -29,7 +29,6 @@ export class Taps {
 
   /** A coordinate of -1 stands for the border. */
   add(level: MipLevel, x: number, y: number, z: number, weight: number): void {
-    if (weight === 0) return;
     const at = this.count * 4;
     this.weights[this.count++] = weight;
     this.places[at] = x;
@@ -40,8 +39,9 @@ export class Taps {
       for (let channel = 0; channel < level.channels; channel++) this.lanes[at + channel] = this.borderLanes[channel]!;
       return;
     }
+    const { channels, lanes } = level;
     const first = level.locate(x, y, z);
-    for (let channel = 0; channel < level.channels; channel++) this.lanes[at + channel] = level.lanes[first + channel]!;
+    for (let channel = 0; channel < channels; channel++) this.lanes[at + channel] = lanes[first + channel]!;
   }
 
   endQuad(share: number): void {

@@ -1,5 +1,5 @@
 import type { FetchFunction } from '../fetch-functions';
-import { cubeFaces, isCubemap } from '../layout';
+import { cubeFaces, familyOf, isCubemap } from '../layout';
 import type { Shape, Texture } from '../texture';
 import { Axis } from './axis';
 import { CubeProjection } from './cube';
@@ -18,12 +18,6 @@ export interface Rectangle {
   readonly height: number;
 }
 
-/** A function reads every texture of its own family, and returns zeros for the others. */
-function familyOf(shape: Shape): Shape {
-  if (shape === '1D' || shape === '2DLayered') return '2D';
-  return shape === 'cubemapLayered' ? 'cubemap' : shape;
-}
-
 /** What the GPU's texture unit returns for one texture object. */
 export class TextureUnit {
   readonly resultType: ResultType;
@@ -34,8 +28,10 @@ export class TextureUnit {
   private readonly mips: MipFilter;
   private readonly gradients: Gradients;
   private readonly cube: CubeProjection | undefined;
+  private readonly faceStepX = [0, 0, 0];
+  private readonly faceStepY = [0, 0, 0];
   /** The axis of `tex1Dfetch`, which heeds no sampler state. */
-  private readonly index = new Axis('border', false, 1);
+  private readonly index = new Axis('border', false);
   private readonly family: Shape | undefined;
   private readonly lastLayer: number;
   private readonly blends: boolean;
@@ -51,23 +47,22 @@ export class TextureUnit {
     this.cube = isCubemap(shape) ? new CubeProjection() : undefined;
     this.family = resource === 'linear' ? undefined : familyOf(shape);
     this.lastLayer = size[2] / (this.cube ? cubeFaces : 1) - 1;
-    this.blends = sampler.filter === 'linear' || sampler.mipFilter === 'linear' || sampler.maxAnisotropy > 1;
+    this.blends =
+      sampler.filter === 'linear' ||
+      (sampler.mipFilter === 'linear' && resource === 'mipmapped') ||
+      sampler.maxAnisotropy > 1;
   }
 
   /** The four 32-bit registers that the fetch fills. The next fetch overwrites them. */
   fetch(fetch: FetchFunction, at: FetchArguments): Uint32Array {
     this.taps.clear();
     if (!this.fits(fetch)) return this.result.fill(0);
-    if (fetch.variant === 'index') return this.fetchIndex(at.x);
+    if (fetch.variant === 'index') return this.fetchIndex(at.x | 0);
     this.aim(fetch, at);
     if (fetch.variant === 'gather') return this.gather(at.component & 3);
-    if (fetch.variant === 'grad') {
-      this.sampleGradients(at);
-    } else {
-      // Without a level or gradients, even the bias is ignored.
-      this.mips.choose(fetch.variant === 'lod' ? toLevelSteps(at.level) + this.mips.bias : 0);
-      this.mips.probe(1);
-    }
+    if (fetch.variant === 'grad') this.sampleGradients(at);
+    // Without a level or gradients, even the bias is ignored.
+    else this.mips.sample(fetch.variant === 'lod' ? toLevelSteps(at.level) + this.mips.bias : 0);
     return this.blends ? this.blendTaps() : this.readFirstTap();
   }
 
@@ -75,7 +70,7 @@ export class TextureUnit {
   explain(fetch: FetchFunction, at: FetchArguments): Footprint {
     const bits = [...this.fetch(fetch, at)];
     const value = bits.map((word) => this.store.number(word));
-    const taps = this.describeTaps();
+    const taps = this.describeTaps().filter(({ weight }) => weight > 0);
     const usesLevels = taps.length > 0 && fetch.variant !== 'index' && fetch.variant !== 'gather';
     if (usesLevels) this.mips.resolveFinerLevel();
     return { taps, axes: this.describeAxes(fetch), level: usesLevels ? this.mips.levelOfDetail : 0, bits, value };
@@ -110,17 +105,17 @@ export class TextureUnit {
     const { filter, cube } = this;
     const isLayered = shape === '1DLayered' || shape === '2DLayered' || shape === 'cubemapLayered';
     const layer = isLayered ? Math.min(at.layer >>> 0, this.lastLayer) : 0;
-    if (cube) {
-      cube.project(at.x, at.y, at.z);
-      filter.aim(cube.u, cube.v, 0, layer * cubeFaces + cube.face);
-    } else {
-      filter.aim(at.x, axes > 1 ? at.y : 0, at.z, layer);
-    }
+    cube?.project(at.x, at.y, at.z);
+    filter.axes[0].given = cube ? cube.u : at.x;
+    filter.axes[1].given = cube ? cube.v : axes > 1 ? at.y : 0;
+    filter.axes[2].given = at.z;
+    filter.slice = (cube ? layer * cubeFaces + cube.face : layer) | 0;
   }
 
   private fetchIndex(x: number): Uint32Array {
     const level = this.store.levels[0]!;
-    this.index.resolve(x | 0, level.width, 'point');
+    this.index.given = x;
+    this.index.resolve(level.width, 1, 'point');
     if (this.index.first < 0) return this.result.fill(0);
     this.taps.add(level, this.index.first, 0, 0, fullWeight);
     this.taps.endQuad(1);
@@ -136,13 +131,12 @@ export class TextureUnit {
     return result;
   }
 
-  private sampleGradients({ dPdx, dPdy }: FetchArguments): void {
-    const { gradients, mips, cube } = this;
-    if (cube) gradients.measure(cube.projectGradient(dPdx, 0), cube.projectGradient(dPdy, 1));
-    else gradients.measure(dPdx, dPdy);
-    mips.choose(gradients.level + mips.bias);
-    if (gradients.anisotropy > 0) mips.probeAlong(gradients);
-    else mips.probe(1);
+  private sampleGradients({ x, y, z, dPdx, dPdy }: FetchArguments): void {
+    const { gradients, cube, faceStepX, faceStepY } = this;
+    cube?.stepTo(x + dPdx[0], y + dPdx[1], z + dPdx[2], faceStepX);
+    cube?.stepTo(x + dPdy[0], y + dPdy[1], z + dPdy[2], faceStepY);
+    gradients.measure(cube ? faceStepX : dPdx, cube ? faceStepY : dPdy);
+    this.mips.sampleFootprint(gradients);
   }
 
   private readFirstTap(): Uint32Array {
