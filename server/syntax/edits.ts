@@ -1,4 +1,5 @@
 import type { TextEdit } from './location';
+import { appendTo } from './multimap';
 
 /** Edits of one file in text order, without repeats. Insertions at one place keep their order. Throws on overlap. */
 export function orderEdits(edits: readonly TextEdit[]): TextEdit[] {
@@ -22,9 +23,6 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
 
 export function editsByFile(edits: readonly TextEdit[]): Map<string, TextEdit[]> {
   const groups = new Map<string, TextEdit[]>();
-  for (const edit of edits) {
-    if (!groups.has(edit.file)) groups.set(edit.file, []);
-    groups.get(edit.file)!.push(edit);
-  }
+  for (const edit of edits) appendTo(groups, edit.file, edit);
   return groups;
 }

@@ -10,6 +10,10 @@ export interface Span {
   editable(): Location | undefined;
   /** Like `editable`, but also follows text into the one `#define` body that spells it. */
   spelled(): Location | undefined;
+  /** The empty stretch before its first token, where that is spelled: in the file or a `#define`, `a##b` as a whole. */
+  spelledStart(): Location | undefined;
+  /** Likewise, after its last token. */
+  spelledEnd(): Location | undefined;
   /** The expanded text. */
   text(): string;
 }
@@ -144,9 +148,13 @@ export type Specifier =
   | 'static'
   | 'extern'
   | 'inline'
+  /** The variable itself is const, not just what it points to; or the method is. */
   | 'const'
   | 'constexpr'
   | 'virtual'
+  | 'friend'
+  /** An explicit instantiation: `template void f<int>(int);`. */
+  | 'instantiation'
   | 'deleted'
   | 'defaulted'
   | '__global__'
@@ -231,7 +239,7 @@ export interface Written {
 
 export interface MacroDefinition {
   readonly name: Written;
-  /** From the `#` to the end of the last continued line, without the line end. */
+  /** From the `#` to the end of the last token. */
   readonly at: Location;
   /** Absent for an object-like macro. `...` is `__VA_ARGS__`. */
   readonly parameters?: readonly string[];
@@ -242,7 +250,7 @@ export interface IncludeDirective {
   /** Without its quotes or angle brackets. */
   readonly header: string;
   readonly isAngled: boolean;
-  /** From the `#` to the end of the line, without the line end. */
+  /** From the `#` to the closing quote or bracket. */
   readonly at: Location;
   /** The project file that it names. */
   readonly resolved: string | undefined;
@@ -251,10 +259,29 @@ export interface IncludeDirective {
 /** The text between one `#if`, `#elif` or `#else` line and the next of its group. */
 export interface ConditionalArm {
   readonly at: Location;
+  /** The lines that open the earlier arms of its group, and last its own: `{ directive: 'ifdef', text: 'A' }`. */
+  readonly conditions: readonly { readonly directive: string; readonly text: string }[];
   /** Whether this reading of the file takes it. */
   readonly isActive: boolean;
   /** Whether it is the usual `#ifndef X`, `#define X` around a whole header. */
   readonly isIncludeGuard: boolean;
+}
+
+/** Any `#` line, from the `#` to the end of its last token. */
+export interface DirectiveLine {
+  readonly keyword: string;
+  readonly at: Location;
+  /** Whether this reading runs it. For the line that opens an arm, whether it takes that arm. */
+  readonly isActive: boolean;
+}
+
+/** `using namespace a::b;`, `using a::b;` or `namespace alias = a::b;`. */
+export interface Using {
+  readonly kind: 'namespace' | 'name' | 'alias';
+  readonly span: Span;
+  readonly namespaces: readonly string[];
+  readonly target: readonly string[];
+  readonly alias?: string;
 }
 
 /** Code that was left unread because it is past a limit. */
@@ -267,6 +294,11 @@ export interface Refusal {
 export interface SourceFile {
   readonly path: string;
   readonly text: string;
+  directives(): readonly DirectiveLine[];
+  /** Those at namespace scope. */
+  usings(): readonly Using[];
+  /** Those inside functions and records. */
+  localUsings(): readonly Using[];
   /** The `#define`s of every arm. */
   macros(): readonly MacroDefinition[];
   /** The `#include`s of every arm. */
@@ -279,7 +311,10 @@ export interface SourceFile {
   tokens(start?: number, end?: number): readonly Written[];
   /** The outermost macro calls that this reading expands, arguments included. */
   macroCalls(): readonly Location[];
+  /** What has been left unread so far. */
   refusals(): readonly Refusal[];
+  /** Where the grammar could not follow. This parses everything. */
+  syntaxErrors(): readonly Location[];
   /** Declarations at namespace scope, in order. This parses them all, so prefer the two lookups. */
   declarations(): readonly Declaration[];
   /** Those at namespace scope whose `name.id`, or one of whose enumerators, is `id`. Out-of-line members count. */

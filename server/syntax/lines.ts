@@ -23,7 +23,7 @@ export class Lines {
 }
 
 /** The index of the last of the ascending `offsets` that is not past `offset`, or 0. */
-export function lastAtOrBefore(offsets: readonly number[], offset: number): number {
+export function lastAtOrBefore(offsets: ArrayLike<number>, offset: number): number {
   let low = 0;
   let high = offsets.length - 1;
   while (low < high) {

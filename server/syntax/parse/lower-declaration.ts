@@ -1,0 +1,212 @@
+import { cudaSpecifiers } from '../dialect';
+import type { Declaration, Name, RecordDeclaration, Specifier, TemplateParameter, Type, Variable } from '../ir';
+import type { Range } from '../preprocess/expand-file';
+import { lowerArguments, lowerExpression } from './lower-expression';
+import { constructorArgumentsIn, lowerFunction } from './lower-function';
+import { lowerEnumeration, lowerRecord } from './lower-record';
+import { applyDeclarator, lowerBaseType, lowerName, lowerTypeDescriptor, lowerTypeOrValue } from './lower-type';
+import { plainName, spanOf, textOf, type Lowering } from './lowering';
+import { childOfType, field, type SyntaxNode } from '../parser';
+
+/** What wraps a declaration: template headers and `friend`. */
+export interface Wrapping {
+  readonly range: Range;
+  readonly templateParameters?: readonly TemplateParameter[];
+  readonly isFriend?: boolean;
+}
+
+type Common = Pick<Declaration, 'span' | 'name' | 'file' | 'namespaces' | 'parent' | 'templateParameters'> & {
+  readonly specifiers: Set<Specifier>;
+};
+
+const declarationNodes = new Set(
+  `declaration field_declaration function_definition type_definition alias_declaration template_declaration
+   friend_declaration struct_specifier class_specifier union_specifier enum_specifier using_declaration
+   static_assert_declaration namespace_alias_definition`.split(/\s+/),
+);
+
+const plainSpecifiers = new Map(
+  (['static', 'extern', 'inline', 'constexpr', 'virtual'] as const).map((word) => [word as string, word]),
+);
+
+export function isDeclaration(node: SyntaxNode): boolean {
+  return declarationNodes.has(node.type);
+}
+
+/** A node's range with the CUDA words before it, which the grammar never saw. */
+export function withLeadIn({ masked }: Lowering, { start, end }: Range): Range {
+  return { start: masked.leadIns.get(start) ?? start, end };
+}
+
+export function lowerDeclaration(context: Lowering, node: SyntaxNode, outer?: Wrapping): Declaration[] {
+  const wrapping = outer ?? { range: withSemicolon(context, withLeadIn(context, node)) };
+  switch (node.type) {
+    case 'template_declaration': {
+      const own = field(node, 'parameters')?.children.map((each) => lowerTemplateParameter(context, each)) ?? [];
+      const templateParameters = [...(wrapping.templateParameters ?? []), ...own];
+      const typeNames = new Set([...context.typeNames, ...own.flatMap(({ id, type }) => (type ? [] : [id]))]);
+      const inner = node.children.findLast(isDeclaration);
+      return inner ? lowerDeclaration({ ...context, typeNames }, inner, { ...wrapping, templateParameters }) : [];
+    }
+    case 'friend_declaration': {
+      const inner = node.children.find(isDeclaration);
+      return inner ? lowerDeclaration(context, inner, { ...wrapping, isFriend: true }) : [];
+    }
+    case 'alias_declaration': {
+      const type = lowerTypeDescriptor(context, field(node, 'type') ?? node);
+      return [{ kind: 'alias', ...commonParts(context, node, field(node, 'name'), wrapping), type }];
+    }
+    case 'struct_specifier':
+    case 'class_specifier':
+    case 'union_specifier':
+      return [lowerRecord(context, node, wrapping)];
+    case 'enum_specifier':
+      return [lowerEnumeration(context, node, wrapping)];
+    case 'declaration':
+    case 'field_declaration':
+    case 'function_definition':
+    case 'type_definition':
+      return lowerDeclarators(context, node, wrapping);
+    case 'ERROR':
+      return node.children.flatMap((child) => lowerDeclaration(context, child));
+    default:
+      return [];
+  }
+}
+
+/** The grammar leaves the `;` after a record or an enumeration out of its node. */
+function withSemicolon({ origin }: Lowering, range: Range): Range {
+  const semicolon = /\s*;/y;
+  semicolon.lastIndex = range.end;
+  return origin.text[range.end - 1] !== ';' && semicolon.test(origin.text)
+    ? { ...range, end: semicolon.lastIndex }
+    : range;
+}
+
+function lowerDeclarators(context: Lowering, node: SyntaxNode, wrapping: Wrapping): Declaration[] {
+  const typeNode = field(node, 'type');
+  const declarators = node.children.filter((child) => child.field === 'declarator');
+  const definesType = typeNode && isDeclaration(typeNode) && (field(typeNode, 'body') ?? declarators.length === 0);
+  const [defined] = definesType
+    ? lowerDeclaration(context, typeNode, declarators.length > 0 ? undefined : wrapping)
+    : [];
+  const isInPlace = defined?.kind === 'record' && defined.name.id === '' && declarators.length > 0;
+  const base: Type = isInPlace ? recordType(defined) : lowerBaseType(context, node);
+  const declared = declarators.flatMap((declarator) =>
+    node.type === 'type_definition'
+      ? lowerTypedef(context, node, declarator, base, wrapping)
+      : (lowerFunction(context, node, declarator, base, wrapping) ??
+        lowerVariable(context, node, declarator, base, wrapping)),
+  );
+  return defined && !isInPlace ? [defined, ...declared] : declared;
+}
+
+function recordType(record: RecordDeclaration): Type {
+  return { kind: 'recordType', span: record.span, record };
+}
+
+function lowerTypedef(
+  context: Lowering,
+  node: SyntaxNode,
+  declarator: SyntaxNode,
+  base: Type,
+  wrapping: Wrapping,
+): Declaration[] {
+  const { name, type, signature } = applyDeclarator(context, node, base, declarator);
+  const common = commonParts(context, node, name, wrapping);
+  const namesItself = type.kind === 'namedType' && type.name.id === common.name.id && type.name.qualifiers.length === 0;
+  if (namesItself && !type.name.templateArguments) return [];
+  return [{ kind: 'alias', ...common, type: signature ? { kind: 'unknownType', span: type.span } : type }];
+}
+
+export function lowerVariable(
+  context: Lowering,
+  node: SyntaxNode,
+  declarator: SyntaxNode | undefined,
+  base = lowerBaseType(context, node),
+  wrapping: Wrapping = { range: withLeadIn(context, node) },
+): Variable {
+  const { name, type, signature, isConst } = applyDeclarator(context, node, base, declarator);
+  const common = commonParts(context, node, name, wrapping);
+  if (isConst) common.specifiers.add('const');
+  const initial = initialValueOf(node, declarator);
+  const isCall = initial?.type === 'argument_list';
+  const end = (initial ?? declarator ?? node).end;
+  const constructorArguments = isCall
+    ? lowerArguments(context, initial)
+    : signature && constructorArgumentsIn(context, node, signature);
+  return {
+    kind: 'variable',
+    ...common,
+    type: signature && !constructorArguments ? { kind: 'unknownType', span: type.span } : type,
+    value: initial && !isCall ? lowerExpression(context, initial) : undefined,
+    constructorArguments,
+    declarator: spanOf(context, { start: declarator?.start ?? end, end }),
+  };
+}
+
+function initialValueOf(node: SyntaxNode, declarator: SyntaxNode | undefined): SyntaxNode | undefined {
+  if (declarator?.type === 'init_declarator') return field(declarator, 'value');
+  const next = declarator ? node.children[node.children.indexOf(declarator) + 1] : node.children.at(-1);
+  return next?.field === 'default_value' || next?.field === 'value' ? next : undefined;
+}
+
+export function commonParts(
+  context: Lowering,
+  node: SyntaxNode,
+  nameNode: SyntaxNode | undefined,
+  wrapping: Wrapping,
+): Common {
+  const { file, namespaces } = context.origin;
+  const name: Name = nameNode
+    ? lowerName(context, nameNode)
+    : plainName('', spanOf(context, { start: node.end, end: node.end }));
+  const specifiers = specifiersOf(context, node, nameNode?.start ?? node.start);
+  if (wrapping.isFriend) specifiers.add('friend');
+  const { templateParameters, range } = wrapping;
+  return {
+    span: spanOf(context, range),
+    name,
+    file,
+    namespaces,
+    parent: context.parent,
+    templateParameters,
+    specifiers,
+  };
+}
+
+function specifiersOf(context: Lowering, node: SyntaxNode, nameStart: number): Set<Specifier> {
+  const specifiers = new Set<Specifier>();
+  for (const child of node.children) {
+    const specifier = child.field ? undefined : plainSpecifiers.get(textOf(context, child));
+    if (specifier) specifiers.add(specifier);
+  }
+  const { start } = withLeadIn(context, node);
+  const type = field(node, 'type') ?? { start: node.start, end: node.start };
+  const leading = context.masked.droppedBetween(start, type.start);
+  if (leading.includes('template')) specifiers.add('instantiation');
+  for (const word of [...leading, ...context.masked.droppedBetween(type.end, nameStart)]) {
+    if (cudaSpecifiers.has(word)) specifiers.add(cudaSpecifiers.get(word)!);
+  }
+  return specifiers;
+}
+
+function lowerTemplateParameter(context: Lowering, node: SyntaxNode): TemplateParameter {
+  const isPack = node.type.startsWith('variadic');
+  if (node.type === 'template_template_parameter_declaration')
+    return lowerTemplateParameter(context, node.children.at(-1)!);
+  if (node.type.includes('type_parameter')) {
+    const fallback = field(node, 'default_type');
+    const name = childOfType(node, 'type_identifier');
+    const id = name && name !== fallback ? textOf(context, name) : '';
+    return { id, fallback: fallback && lowerTypeDescriptor(context, fallback), isPack };
+  }
+  const { name, type } = applyDeclarator(context, node, lowerBaseType(context, node), field(node, 'declarator'));
+  const fallback = field(node, 'default_value');
+  return {
+    id: name ? textOf(context, name) : '',
+    type,
+    fallback: fallback && lowerTypeOrValue(context, fallback),
+    isPack,
+  };
+}

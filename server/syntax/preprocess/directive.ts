@@ -1,0 +1,150 @@
+import { Lexer } from '../lexer';
+import type { Location } from '../location';
+import { tokenAt, type Token } from './token';
+
+export interface Macro {
+  readonly directive: Directive;
+  readonly name: Token;
+  /** Absent for an object-like macro. */
+  readonly parameters: readonly string[] | undefined;
+  /** Whether the last parameter takes all the remaining arguments. */
+  readonly isVariadic: boolean;
+  readonly body: readonly Token[];
+}
+
+export interface HeaderName {
+  readonly header: string;
+  readonly isAngled: boolean;
+}
+
+const groupOpeners = new Set(['if', 'ifdef', 'ifndef']);
+const laterArms = new Set(['elif', 'elifdef', 'elifndef', 'else']);
+
+/** One `#` line. It survives edits that leave the directives of its file as they were, and then only moves. */
+export class Directive {
+  /** For an arm of an `#if` group: the arm before it, and the arm or `#endif` after it. */
+  previous: Directive | undefined;
+  next: Directive | undefined;
+  /** The arm that it stands in. */
+  parent: Directive | undefined;
+  private parsedMacro: Macro | undefined;
+
+  constructor(
+    readonly file: string,
+    readonly index: number,
+    public start: number,
+    readonly text: string,
+    readonly keyword: string,
+    /** The first token after the keyword: the macro of a `#define`, `#undef` or `#ifdef`. */
+    readonly subject: string,
+  ) {}
+
+  get end(): number {
+    return this.start + this.text.length;
+  }
+
+  get at(): Location {
+    return { file: this.file, start: this.start, end: this.end };
+  }
+
+  get opensGroup(): boolean {
+    return groupOpeners.has(this.keyword);
+  }
+
+  get isArm(): boolean {
+    return this.opensGroup || this.previous !== undefined;
+  }
+
+  get isInclude(): boolean {
+    return this.keyword === 'include' || this.keyword === 'include_next';
+  }
+
+  /** What a `#define` defines. */
+  get macro(): Macro | undefined {
+    return this.keyword === 'define' ? (this.parsedMacro ??= parseMacro(this)) : undefined;
+  }
+
+  /** What an `#include` names, unless a macro spells it. */
+  get headerName(): HeaderName | undefined {
+    return this.isInclude ? headerNameIn(this.text) : undefined;
+  }
+
+  /** The tokens after the keyword. */
+  operands(): Token[] {
+    const tokens: Token[] = [];
+    for (const lexer = new Lexer(this.text); lexer.next();) tokens.push(tokenAt(lexer, this));
+    return tokens.slice(2);
+  }
+}
+
+export function headerNameIn(text: string): HeaderName | undefined {
+  const [, quoted, angled] = /^[^"<(]*(?:"([^"]+)"|<([^>]+)>)/.exec(text) ?? [];
+  const header = quoted ?? angled;
+  return header === undefined ? undefined : { header, isAngled: quoted === undefined };
+}
+
+function parseMacro(directive: Directive): Macro | undefined {
+  const [name, ...rest] = directive.operands();
+  if (name?.kind !== 'word') return undefined;
+  if (rest[0]?.text !== '(' || rest[0].spaced) {
+    return { directive, name, parameters: undefined, isVariadic: false, body: rest };
+  }
+  const close = rest.findIndex((token) => token.text === ')');
+  if (close < 0) return undefined;
+  const parameters = rest.slice(1, close).flatMap((token) => (token.kind === 'word' ? [token.text] : []));
+  const isVariadic = rest[close - 1]!.text === '...';
+  if (isVariadic && rest[close - 2]!.kind !== 'word') parameters.push('__VA_ARGS__');
+  return { directive, name, parameters, isVariadic, body: rest.slice(close + 1) };
+}
+
+/** The directives of a file. Where they are those of `before` but for their places, it moves and returns `before`. */
+export function scanDirectives(file: string, text: string, before?: readonly Directive[]): readonly Directive[] {
+  const directives: Directive[] = [];
+  const lexer = new Lexer(text);
+  let hasToken = lexer.next();
+  while (hasToken) {
+    if (!lexer.startsLine || lexer.mark !== '#') {
+      hasToken = lexer.next();
+      continue;
+    }
+    const { start } = lexer;
+    let { end } = lexer;
+    const leading: string[] = [];
+    while ((hasToken = lexer.next()) && !lexer.startsLine) {
+      if (leading.length < 2) leading.push(lexer.text);
+      end = lexer.end;
+    }
+    const [keyword = '', subject = ''] = leading;
+    directives.push(new Directive(file, directives.length, start, text.slice(start, end), keyword, subject));
+  }
+  if (before?.length === directives.length && before.every((old) => old.text === directives[old.index]!.text)) {
+    for (const old of before) old.start = directives[old.index]!.start;
+    return before;
+  }
+  linkArms(directives);
+  return directives;
+}
+
+function linkArms(directives: readonly Directive[]): void {
+  let open: Directive | undefined;
+  for (const directive of directives) {
+    const continuesGroup = laterArms.has(directive.keyword);
+    if (open && (continuesGroup || directive.keyword === 'endif')) {
+      open.next = directive;
+      if (continuesGroup) directive.previous = open;
+      open = open.parent;
+    }
+    directive.parent = open;
+    if (directive.isArm) open = directive;
+  }
+}
+
+/** Whether `arm` is the `#ifndef X`, `#define X` that wraps all the other directives of a file. */
+export function isIncludeGuard(arm: Directive, directives: readonly Directive[]): boolean {
+  const isOnce = (directive: Directive): boolean => directive.keyword === 'pragma';
+  const definition = directives[arm.index + 1];
+  if (arm.parent || arm.next?.keyword !== 'endif' || definition?.keyword !== 'define') return false;
+  const tested = /^#\s*(?:ifndef\s+|if\s*!\s*defined\s*\(?\s*)(\w+)\s*\)?$/.exec(arm.text)?.[1];
+  if (tested !== definition.subject || arm.next.index !== directives.length - 1) return false;
+  return directives.slice(0, arm.index).every(isOnce) && /^1?$/.test(definition.macro?.body[0]?.text ?? '');
+}

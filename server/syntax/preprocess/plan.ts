@@ -1,0 +1,154 @@
+import { isReservedForCuda } from '../dialect';
+import { limits } from '../limits';
+import { isHostOnly, type Assumptions } from './assumptions';
+import { evaluateCondition } from './condition';
+import { headerNameIn, type Directive, type HeaderName } from './directive';
+import { Expander, type MacroLookup } from './expander';
+
+/** What the preprocessor needs to know of the files around the one that it reads. */
+export interface Surroundings {
+  directivesOf(path: string): readonly Directive[];
+  /** The `#define`s in force before a translation unit's first line. */
+  predefinedFor(path: string): readonly Directive[];
+  resolve(from: string, name: HeaderName): string | undefined;
+}
+
+/** The code after one directive, up to the next. */
+export interface Stretch {
+  /** The directive's index, or -1 at the start of the file. */
+  readonly after: number;
+  /** How many of the plan's `changes` have happened by then. */
+  readonly changeCount: number;
+}
+
+/** The outcome of running directives alone. It holds for as long as they stay the same, whatever the code does. */
+export interface Plan {
+  /** Every `#define` and `#undef` that runs, in order. */
+  readonly changes: readonly Directive[];
+  /** The file's active code. */
+  readonly stretches: readonly Stretch[];
+  /** The directives of each file that was entered. */
+  readonly entered: readonly (readonly Directive[])[];
+  /** The `#include` of the file at which a limit stopped its headers from being read. */
+  readonly refusedAt: Directive | undefined;
+}
+
+export interface PlanRequest {
+  readonly path: string;
+  /** The translation unit through which `path` is reached; itself where it stands alone. */
+  readonly root: string;
+  readonly assumptions?: Assumptions;
+  /** Told of each arm that is met, in any file. */
+  readonly onArm?: (arm: Directive, isTaken: boolean) => void;
+}
+
+export function planFile(request: PlanRequest, surroundings: Surroundings): Plan {
+  return new Run(request, surroundings).plan() ?? planFile({ ...request, root: request.path }, surroundings);
+}
+
+export function applyChange(macros: Map<string, Directive>, change: Directive): void {
+  if (change.keyword === 'define') macros.set(change.subject, change);
+  else macros.delete(change.subject);
+}
+
+class Run {
+  private readonly macros = new Map<string, Directive>();
+  private readonly lookup: MacroLookup = (name) => this.macros.get(name)?.macro;
+  private readonly changes: Directive[] = [];
+  private readonly stretches: Stretch[] = [];
+  private readonly entered = new Map<string, readonly Directive[]>();
+  private readonly open = new Set<string>();
+  private readonly onlyOnce = new Set<string>();
+  private work = 0;
+  private isDone = false;
+  private currentInclude: Directive | undefined;
+  private refusedAt: Directive | undefined;
+
+  constructor(
+    private readonly request: PlanRequest,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  /** Undefined where the root never includes the file. */
+  plan(): Plan | undefined {
+    for (const definition of this.surroundings.predefinedFor(this.request.root)) this.change(definition);
+    this.enter(this.request.root);
+    const { changes, stretches, refusedAt } = this;
+    return this.isDone ? { changes, stretches, entered: [...this.entered.values()], refusedAt } : undefined;
+  }
+
+  private enter(path: string): void {
+    const directives = this.surroundings.directivesOf(path);
+    const isTarget = path === this.request.path;
+    this.entered.set(path, directives);
+    this.open.add(path);
+    for (let after = -1; !this.isDone;) {
+      if (isTarget) this.stretches.push({ after, changeCount: this.changes.length });
+      const directive = directives[after + 1];
+      if (!directive) break;
+      if (isTarget) this.currentInclude = directive;
+      this.work++;
+      const last = this.run(directive);
+      if (!last) break;
+      after = last.index;
+    }
+    this.open.delete(path);
+    this.isDone ||= isTarget;
+  }
+
+  /** Returns the directive after which reading goes on; none where an `#endif` is missing. */
+  private run(directive: Directive): Directive | undefined {
+    if (directive.isArm) return this.chooseArm(directive);
+    if (directive.keyword === 'define' || directive.keyword === 'undef') this.change(directive);
+    else if (directive.isInclude) this.include(directive);
+    else if (directive.keyword === 'pragma' && directive.subject === 'once') this.onlyOnce.add(directive.file);
+    return directive;
+  }
+
+  private chooseArm(first: Directive): Directive | undefined {
+    let arm: Directive | undefined = first;
+    for (; arm?.isArm; arm = arm.next) {
+      // Running into a later arm means that the one before it was taken.
+      const isTaken = first.opensGroup && this.holds(arm);
+      this.request.onArm?.(arm, isTaken);
+      if (isTaken) break;
+    }
+    return arm;
+  }
+
+  private holds(arm: Directive): boolean {
+    if (arm.keyword === 'else') return true;
+    const assumed = this.request.assumptions?.outcomeOf(arm);
+    if (assumed !== undefined) return assumed;
+    if (isHostOnly(arm)) return true;
+    if (arm.keyword.endsWith('def')) return this.macros.has(arm.subject) !== arm.keyword.endsWith('ndef');
+    return this.withExpander((expander) => evaluateCondition(arm, this.lookup, expander));
+  }
+
+  private change(directive: Directive): void {
+    if (isReservedForCuda(directive.subject)) return;
+    applyChange(this.macros, directive);
+    this.changes.push(directive);
+  }
+
+  private include(directive: Directive): void {
+    const name = directive.headerName ?? this.computedHeaderName(directive);
+    const path = name && this.surroundings.resolve(directive.file, name);
+    if (!path || this.open.has(path) || this.onlyOnce.has(path)) return;
+    if (this.open.size <= limits.includeDepth && this.work <= limits.directives) this.enter(path);
+    else this.refusedAt ??= this.currentInclude;
+  }
+
+  private computedHeaderName(directive: Directive): HeaderName | undefined {
+    const tokens = this.withExpander((expander) => expander.tryExpand(directive.operands()));
+    return Array.isArray(tokens) ? headerNameIn(tokens.map((token) => token.text).join('')) : undefined;
+  }
+
+  private withExpander<Result>(use: (expander: Expander) => Result): Result {
+    const allowance = this.work > limits.directives ? limits.smallMacroCallTokens : limits.macroCallTokens;
+    const expander = new Expander(this.lookup, allowance);
+    const result = use(expander);
+    this.work += expander.spent;
+    return result;
+  }
+}
