@@ -33,11 +33,6 @@ export class Analysis {
 
   constructor(private readonly sources: Sources) {}
 
-  /** The files that may hold a texture. */
-  paths(): readonly string[] {
-    return this.sources.pathsMentioning(textureNames);
-  }
-
   /** All that is known of the textures that a file makes or reads. Some of the facts stand in other files. */
   factsOf(path: string): Facts {
     if (this.version !== this.sources.version) {

@@ -14,7 +14,10 @@ interface Slip {
   readonly format: Format;
 }
 
-const isElements = (quantity: Quantity | undefined, count: Polynomial | undefined): quantity is Quantity =>
+const isElements = (
+  quantity: Quantity | undefined,
+  count: Polynomial | undefined,
+): quantity is Quantity & { sizeFactor: undefined } =>
   !!quantity && !quantity.sizeFactor && quantity.amount.value !== 0 && quantity.amount.equals(count);
 
 function report({ sources }: RuleInput, { call, quantity, field, wants, format }: Slip): Report {
