@@ -14,6 +14,7 @@ import {
   kindOf,
   plainType,
 } from './format';
+import { familyOf } from './layout';
 import type { FilterMode, ReadMode } from './sampler';
 import type { ResourceKind, Shape, TextureDescription } from './texture';
 
@@ -145,9 +146,7 @@ export function wholeBlockLevels(blocks: readonly number[]): number {
 /** Whether a fetch function reads the resource at all; where it does not, the fetch returns 0. */
 export function fetchReads(fetch: FetchFunction, resource: ResourceKind, shape: Shape | undefined): boolean {
   if (fetch.variant === 'index' || resource === 'linear') return fetch.variant === 'index' && resource === 'linear';
-  if (fetch.shape === '1DLayered') return shape === undefined || shape === fetch.shape;
-  const family = (of: Shape): string => (of.startsWith('cubemap') ? 'cubemap' : of === '3D' ? of : 'flat');
-  return shape === undefined || family(shape) === family(fetch.shape);
+  return shape === undefined || familyOf(shape) === familyOf(fetch.shape);
 }
 
 /** Why CUDA would refuse to create this texture, if it would. */

@@ -5,7 +5,6 @@ import type { Facts } from './flow/facts';
 import { joinFacts } from './flow/link';
 import { cached } from './flow/names';
 import type { Project } from './project/project';
-import type { Settings } from './project/settings';
 import { checkFile } from './rules/check';
 import type { Finding, Fix } from './rules/finding';
 import { contains, pointerRefactor } from './rules/pointer-refactor';
@@ -25,11 +24,7 @@ export class Engine {
   private readonly findingsByFile = new Map<string, readonly Finding[]>();
   private readonly usesByFile = new Map<string, readonly TextureUse[]>();
 
-  constructor(
-    readonly sources: Project,
-    /** The project file's `rules`. */
-    public severities: Settings['rules'] = {},
-  ) {
+  constructor(readonly sources: Project) {
     this.analysis = new Analysis(sources);
   }
 
@@ -38,7 +33,7 @@ export class Engine {
     return paths
       .flatMap((path) => this.remembered(this.findingsByFile, path, () => this.check(path)))
       .flatMap((finding) => {
-        const severity = this.severities[finding.rule] ?? finding.severity;
+        const severity = this.sources.rules[finding.rule] ?? finding.severity;
         return severity === 'off' ? [] : { ...finding, severity };
       });
   }

@@ -107,6 +107,10 @@ export interface SamplerFact {
   readonly sRGB: Setting<boolean>;
   readonly border: readonly Setting<number>[];
   readonly mipFilter: Setting<FilterMode>;
+  readonly mipBias: Setting<number>;
+  readonly maxAnisotropy: Setting<number>;
+  readonly disableTrilinearOptimization: Setting<boolean>;
+  readonly seamlessCubemap: Setting<boolean>;
   readonly minLevel: Setting<number>;
   readonly maxLevel: Setting<number>;
 }

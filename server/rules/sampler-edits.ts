@@ -13,6 +13,15 @@ const fields = {
   'addressMode[2]': ({ address }) => address[2]!,
   mipmapFilterMode: ({ mipFilter }) => mipFilter,
   maxMipmapLevelClamp: ({ maxLevel }) => maxLevel,
+  'borderColor[0]': ({ border }) => border[0]!,
+  'borderColor[1]': ({ border }) => border[1]!,
+  'borderColor[2]': ({ border }) => border[2]!,
+  'borderColor[3]': ({ border }) => border[3]!,
+  minMipmapLevelClamp: ({ minLevel }) => minLevel,
+  mipmapLevelBias: ({ mipBias }) => mipBias,
+  maxAnisotropy: ({ maxAnisotropy }) => maxAnisotropy,
+  disableTrilinearOptimization: ({ disableTrilinearOptimization }) => disableTrilinearOptimization,
+  seamlessCubemap: ({ seamlessCubemap }) => seamlessCubemap,
   sRGB: ({ sRGB }) => sRGB,
 } satisfies Record<string, (sampler: SamplerFact) => Setting<unknown>>;
 

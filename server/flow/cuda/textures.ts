@@ -87,6 +87,10 @@ export function readSampler(
     filter: descriptor.get('filterMode').oneOf(filterModes),
     border: ['0', '1', '2', '3'].map((channel) => descriptor.get('borderColor', channel).setting(asIs)),
     mipFilter: descriptor.get('mipmapFilterMode').oneOf(filterModes),
+    mipBias: descriptor.get('mipmapLevelBias').setting(asIs),
+    maxAnisotropy: descriptor.get('maxAnisotropy').setting(asIs),
+    disableTrilinearOptimization: descriptor.get('disableTrilinearOptimization').setting(Boolean),
+    seamlessCubemap: descriptor.get('seamlessCubemap').setting(Boolean),
     minLevel: descriptor.get('minMipmapLevelClamp').setting(asIs),
     maxLevel: descriptor.get('maxMipmapLevelClamp').setting(asIs),
   };
