@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../package.json';
 import { exit, exitStatus } from './exit';
 
@@ -25,7 +25,14 @@ function fail(error: unknown): Promise<never> {
 
 const program = new Command('texelscope').description(description).version(version).exitOverride();
 
-// check
+program
+  .command('check')
+  .description('Report texture bugs.')
+  .argument('[paths...]', 'files and folders (default: the working folder)')
+  .addOption(new Option('--format <format>').choices(['text', 'json', 'sarif', 'github']).default('text'))
+  .option('--fix', 'apply the fixes that cannot change what a working program computes')
+  .option('--unsafe-fixes', 'with --fix, apply the others too')
+  .action(lazily(() => import('./check')));
 
 // migrate
 

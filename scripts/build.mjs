@@ -7,7 +7,8 @@ import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './third-party-notices.mjs';
 
-const { resolve } = createRequire(import.meta.url);
+const require = createRequire(import.meta.url);
+const { resolve } = require;
 const { values, positionals } = parseArgs({ options: { debug: { type: 'boolean' } }, allowPositionals: true });
 
 const common = {
@@ -38,6 +39,8 @@ const forBrowser = {
 const bundles = {
   'replay-vectors': { ...forNode, entryPoints: ['scripts/replay-vectors.ts'], outfile: 'out/replay-vectors.js' },
 
+  'write-schemas': { ...forNode, entryPoints: ['scripts/write-schemas.ts'], outfile: 'out/write-schemas.js' },
+
   cli: { ...forNode, entryPoints: ['cli/main.ts'] },
 
   extension: { ...forNode, entryPoints: ['client/extension.ts'] },
@@ -55,6 +58,7 @@ const results = await Promise.all(
   wanted.map((name) => build({ ...common, outfile: `dist/${name}.js`, ...bundles[name] })),
 );
 if (positionals.length === 0) {
+  require('../out/write-schemas.js');
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   writeFileSync(
     'dist/third-party-notices.txt',

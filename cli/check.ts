@@ -1,0 +1,80 @@
+import { resolve } from 'node:path';
+import { Engine } from '../server/engine';
+import { combineFixes, type FixPolicy } from '../server/fixes';
+import { openProject } from '../server/project/load';
+import type { Project } from '../server/project/project';
+import { settingsFileName } from '../server/project/settings';
+import { writeEdits } from '../server/project/write';
+import { ruleIds } from '../server/rules';
+import { severities, type Finding } from '../server/rules/finding';
+import { counted } from '../model/counted';
+import { asGitHubAnnotations } from './check-formats/github';
+import { reportFindings, shownPath, type Report } from './check-formats/report';
+import { asSarif } from './check-formats/sarif';
+import { asText } from './check-formats/text';
+import { exitStatus } from './exit';
+
+interface CheckOptions {
+  readonly format: 'text' | 'json' | 'sarif' | 'github';
+  readonly fix?: boolean;
+  readonly unsafeFixes?: boolean;
+}
+
+/** One fix can stand in another's way, so fixing goes on for as long as it leaves fewer findings. */
+async function applyFixes(project: Project, find: () => readonly Finding[], policy: FixPolicy): Promise<number> {
+  let applied = 0;
+  let before = Infinity;
+  for (let findings = find(); findings.length < before; findings = find()) {
+    const { edits, count } = combineFixes(findings, policy);
+    if (count === 0) break;
+    await writeEdits(project, edits);
+    applied += count;
+    before = findings.length;
+  }
+  return applied;
+}
+
+function summary({ findings, checkedFiles }: Report): string {
+  const counts = severities
+    .map((severity) => [findings.filter((finding) => finding.severity === severity).length, severity] as const)
+    .filter(([count]) => count > 0)
+    .map(([count, severity]) => counted(count, severity === 'info' ? 'note' : severity));
+  const fixable = findings.filter(({ fixes }) => fixes.length > 0);
+  const safe = fixable.filter(({ fixes }) => fixes.some((fix) => fix.safe)).length;
+  return [
+    `${counts.join(', ') || 'No findings'} in ${counted(checkedFiles, 'file')}.`,
+    ...(safe > 0 ? [`--fix can mend ${safe}.`] : []),
+    ...(fixable.length > safe ? [`--fix --unsafe-fixes can mend ${fixable.length}, and may change results.`] : []),
+  ].join(' ');
+}
+
+export async function run(paths: string[], { format, fix, unsafeFixes }: CheckOptions): Promise<number> {
+  const { project, targets, skipped } = await openProject(paths, { wholeRepository: fix });
+  const engine = new Engine(project, project.rules);
+  const find = (): readonly Finding[] => engine.findings(targets);
+  for (const { file, reason } of skipped) console.error(`${shownPath(file)} was not checked: ${reason}.`);
+
+  for (const rule of Object.keys(project.rules).filter((name) => !ruleIds.includes(name))) {
+    console.error(`${settingsFileName} names a rule that does not exist: ${rule}`);
+  }
+
+  if (fix) {
+    const given = new Set(targets);
+    const mayEdit = (path: string): boolean => given.has(path) || project.text(path) === undefined;
+    const applied = await applyFixes(project, find, { allowsUnsafe: unsafeFixes === true, mayEdit });
+    console.error(`Fixed ${counted(applied, 'finding')}.`);
+  }
+
+  const report: Report = {
+    findings: reportFindings(project, find()),
+    checkedFiles: targets.length,
+    skipped: skipped.map(({ file, reason }) => ({ file: shownPath(file), reason })),
+  };
+  const asJson = (): string[] => [JSON.stringify({ ...report, coverage: engine.coverage(targets) }, undefined, 2)];
+  const lines = { text: asText, json: asJson, sarif: asSarif, github: asGitHubAnnotations }[format](report);
+  if (lines.length > 0) console.log(lines.join('\n'));
+  console.error(summary(report));
+  if (skipped.some(({ file }) => paths.some((given) => resolve(given) === file))) return exitStatus.couldNotRun;
+  const fails = report.findings.some(({ severity }) => severity === 'error' || severity === 'warning');
+  return fails ? exitStatus.problemsFound : exitStatus.fine;
+}
