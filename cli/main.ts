@@ -34,7 +34,12 @@ program
   .option('--unsafe-fixes', 'with --fix, apply the others too')
   .action(lazily(() => import('./check')));
 
-// migrate
+program
+  .command('migrate')
+  .description('Port texture and surface references to objects. Prints a diff unless --write is given.')
+  .argument('[paths...]', 'files and folders (default: the working folder)')
+  .option('--write', 'apply the changes: all of them or, on a failure, none')
+  .action(lazily(() => import('./migrate')));
 
 // sample
 

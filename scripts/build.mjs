@@ -26,7 +26,7 @@ const forNode = {
   format: 'cjs',
   mainFields: ['module', 'main'],
   external: ['vscode', 'koffi'],
-  alias: { 'web-tree-sitter': resolve('web-tree-sitter') },
+  alias: { 'web-tree-sitter': resolve('web-tree-sitter'), tinyglobby: resolve('tinyglobby') },
 };
 
 const forBrowser = {

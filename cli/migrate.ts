@@ -1,0 +1,78 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { counted } from '../model/counted';
+import { migrate } from '../server/migrate';
+import type { Migration, Note } from '../server/migrate/migration';
+import { readCompanionFiles } from '../server/project/companions';
+import { openProject } from '../server/project/load';
+import type { Project } from '../server/project/project';
+import { writeEdits } from '../server/project/write';
+import { applyEdits, editsByFile } from '../server/syntax/edits';
+import { Lines } from '../server/syntax/lines';
+import { shownPath } from './check-formats/report';
+import { exitStatus } from './exit';
+
+const labels: Record<Note['kind'], string> = { left: 'not migrated', manual: 'to do by hand', global: 'note' };
+
+function diffOf(project: Project, { edits }: Migration): string {
+  const files = [...editsByFile(edits)].sort(([one], [other]) => (one < other ? -1 : 1));
+  const patches = files.map(([file, own]) => {
+    const text = project.text(file);
+    const from = text === undefined ? '/dev/null' : `a/${shownPath(file)}`;
+    return createTwoFilesPatch(
+      from,
+      `b/${shownPath(file)}`,
+      text ?? '',
+      applyEdits(text ?? '', own),
+      undefined,
+      undefined,
+      {
+        context: 3,
+        headerOptions: FILE_HEADERS_ONLY,
+      },
+    );
+  });
+  return patches.join('');
+}
+
+function summary({ ported, edits, notes, createdHeader }: Migration, isWritten: boolean): string {
+  const files = editsByFile(edits).size;
+  const open = notes.filter(({ kind }) => kind !== 'global').length;
+  return [
+    files === 0
+      ? 'Nothing was changed.'
+      : `${isWritten ? 'Migrated' : 'Would migrate'} ${counted(ported.length, 'reference')}, changing ${counted(files, 'file')}.`,
+    ...(createdHeader ? [`${shownPath(createdHeader)} is new.`] : []),
+    ...(open > 0 ? [`${counted(open, 'place needs', 'places need')} a person.`] : []),
+    ...(files > 0 && !isWritten ? ['Apply this with --write.'] : []),
+  ].join(' ');
+}
+
+export async function run(paths: string[], { write = false }: { readonly write?: boolean }): Promise<number> {
+  const { project, targets, skipped } = await openProject(paths, { wholeRepository: true });
+  for (const { file, reason } of skipped) console.error(`${shownPath(file)} was not read: ${reason}.`);
+  const given = (paths.length > 0 ? paths : ['.']).map((path) => resolve(path));
+  if (skipped.some(({ file }) => given.includes(file))) return exitStatus.couldNotRun;
+
+  const companions = new Map(
+    given.filter((path) => statSync(path).isDirectory()).flatMap((folder) => [...readCompanionFiles(folder)]),
+  );
+  const editable = new Set(targets);
+  const migration = migrate(
+    project,
+    { kind: 'files', paths: targets },
+    { mayEdit: (path) => editable.has(path), companions },
+  );
+  // Places are those of the text as it was read.
+  const lines = migration.notes.map(({ kind, at, message }) => {
+    const companion = companions.get(at.file);
+    const { line, column } = (companion === undefined ? project.lines(at.file) : new Lines(companion)).at(at.start);
+    return `${shownPath(at.file)}:${line}:${column}: ${labels[kind]}: ${message}`;
+  });
+
+  if (write) await writeEdits(project, migration.edits);
+  else process.stdout.write(diffOf(project, migration));
+  console.error([...new Set(lines), summary(migration, write)].join('\n'));
+  return migration.notes.some(({ kind }) => kind !== 'global') ? exitStatus.problemsFound : exitStatus.fine;
+}

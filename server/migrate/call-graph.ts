@@ -1,0 +1,170 @@
+// Who calls a device function, found by name.
+import type { Call, Declaration, FunctionDeclaration } from '../syntax/ir';
+import type { Location } from '../syntax/location';
+import type { Code } from './code';
+import { cached, DisjointSets, distinct, groupBy } from './collections';
+import { isTemplateParameter, localAt, meaningsOf, qualifiedName, recordsOf } from './lookup';
+import { argumentOf, calleeOf, callOf, is, outward, type Place, placesNamed, upFrom } from './places';
+import { endOf, macroAround, readTokens, unreadTokens } from './spelling';
+import { calleesOf, sideAt, sideOf } from './uses';
+
+export interface Obstacle {
+  readonly at: Location;
+  readonly reason: string;
+}
+
+/**
+ * Declarations that must change their parameters together: prototypes and definitions, overloads, specialisations,
+ * and namesakes that one call could mean.
+ */
+export interface Family {
+  readonly id: string;
+  readonly declarations: readonly FunctionDeclaration[];
+  readonly calls: readonly Place<Call>[];
+  /** Whether anything but its own declarations names it. */
+  readonly isUsed: boolean;
+  /** Why it cannot take another parameter. */
+  readonly obstacle: Obstacle | undefined;
+}
+
+/** Runtime functions that only ask about a kernel, or tune it. */
+function isKernelQuery(id: string): boolean {
+  return id.startsWith('cudaOccupancy') || id.startsWith('cudaFuncSet') || id === 'cudaFuncGetAttributes';
+}
+
+/** Whether a function's name is handed to code that takes any signature, and never calls it. */
+function isOnlyQueried(code: Code, place: Place, depth = 0): boolean {
+  const maxWrapperDepth = 3;
+  const passed = argumentOf(outward(place, true));
+  if (!passed || depth > maxWrapperDepth) return false;
+  if (isKernelQuery(calleeOf(passed.call.node)?.id ?? '')) return true;
+  const wrappers = calleesOf(code, passed.call).filter(({ hasBody }) => hasBody);
+  const onlyQueries = (wrapper: FunctionDeclaration): boolean => {
+    const { type, name } = wrapper.parameters[passed.index] ?? {};
+    if (!name || type?.kind !== 'namedType' || !isTemplateParameter(wrapper, type.name.id)) return false;
+    return placesNamed(wrapper, name.id).every((inner) => !is(inner, 'name') || isOnlyQueried(code, inner, depth + 1));
+  };
+  return wrappers.length > 0 && wrappers.every(onlyQueries);
+}
+
+function signatureObstacle(code: Code, declaration: FunctionDeclaration): Obstacle | undefined {
+  const { name, returns, specifiers, parameterList } = declaration;
+  const at = name.span.shown();
+  if (/^operator\b/.test(name.id)) return { at, reason: `\`${name.id}\` has no room for another parameter` };
+  if (!returns) return { at, reason: `\`${name.id}\` is a constructor or a destructor` };
+  if (specifiers.has('virtual')) return { at, reason: `\`${name.id}\` is virtual` };
+  return macroAround(code, endOf(parameterList)) && { at, reason: `a macro writes the parameters of \`${name.id}\`` };
+}
+
+export class CallGraph {
+  private readonly familiesById = new Map<string, Map<Declaration, Family>>();
+
+  constructor(private readonly code: Code) {}
+
+  /** Undefined for host functions and the methods of local classes. */
+  familyOf(declaration: FunctionDeclaration): Family | undefined {
+    const { id } = declaration.name;
+    return cached(this.familiesById, id, () => this.familiesNamed(id)).get(declaration);
+  }
+
+  private familiesNamed(id: string): Map<Declaration, Family> {
+    const { code } = this;
+    const files = code.mentioning(id);
+    const declarations = files
+      .flatMap((file) => code.declaring(file, id))
+      .filter((found): found is FunctionDeclaration => found.kind === 'function' && sideOf(code, found) !== 'host');
+    const sets = new DisjointSets<Declaration>();
+    for (const same of groupBy(declarations, qualifiedName).values()) {
+      for (const one of same) sets.join([one, ...this.twinsOf(one, same)]);
+    }
+    const sites = files
+      .flatMap((file) => code.places(file, id))
+      .flatMap((place) => {
+        const meant = this.meantAt(place, declarations);
+        sets.join(meant);
+        return meant.length > 0 ? [{ place, meant: meant[0]! }] : [];
+      });
+    const sitesBySet = groupBy(sites, ({ meant }) => sets.find(meant));
+    const families = new Map<Declaration, Family>();
+    for (const members of sets.partition(declarations) as FunctionDeclaration[][]) {
+      const places = sitesBySet.get(sets.find(members[0]!))?.map(({ place }) => place) ?? [];
+      const family = this.family(id, members, places);
+      for (const member of members) families.set(member, family);
+    }
+    return families;
+  }
+
+  /** Namesakes in its translation units; for a prototype that is defined in none of them, those elsewhere too. */
+  private twinsOf(one: FunctionDeclaration, namesakes: readonly FunctionDeclaration[]): readonly FunctionDeclaration[] {
+    const near = namesakes.filter(({ file }) => this.code.related(one.file).has(file));
+    return near.some(({ hasBody }) => hasBody) ? near : namesakes.filter(({ specifiers }) => !specifiers.has('static'));
+  }
+
+  private meantAt(place: Place, declarations: readonly FunctionDeclaration[]): FunctionDeclaration[] {
+    const { code } = this;
+    if (!is(place, 'name') && !is(place, 'member') && !is(place, 'namedType')) return [];
+    const call = callOf(place)?.node;
+    const meanings = meaningsOf(code, place);
+    const isHostCall = call && !call.launch && sideAt(code, place) === 'host';
+    const meant = declarations.filter((declaration) => meanings.includes(declaration));
+    if (isHostCall) {
+      // Host code can only mean a device function if its own qualifier hides in a macro that is missing.
+      const hasHostMeaning = is(place, 'member') || meant.length < meanings.length;
+      return meant.filter((declaration) => !hasHostMeaning || sideOf(code, declaration) === 'both');
+    }
+    if (is(place, 'member') && !call) return [];
+    if (meanings.length > 0 || !call || localAt(place, place.node.name.id)) return meant;
+    // Lookup found nothing, so the call relies on its arguments' namespaces or on a dependent base.
+    const related = code.related(place.owner.file);
+    const isLibrarys = ['std', 'thrust', 'cub'].includes(place.node.name.qualifiers[0]?.id ?? '');
+    const mayMeanMethods = recordsOf(code, place.owner).length > 0 || place.node.name.qualifiers.length > 0;
+    return isLibrarys
+      ? []
+      : declarations.filter(({ file, parent }) => related.has(file) && (!parent || mayMeanMethods));
+  }
+
+  private family(id: string, declarations: readonly FunctionDeclaration[], places: readonly Place[]): Family {
+    const calls = places.flatMap((place) => callOf(place) ?? []);
+    const find = (): Obstacle | undefined =>
+      [
+        ...declarations.map((declaration) => signatureObstacle(this.code, declaration)),
+        ...places.map((place) => this.siteObstacle(id, place, declarations)),
+        this.unreadObstacle(id, declarations),
+      ].find((obstacle) => obstacle !== undefined);
+    let found: [Obstacle | undefined] | undefined;
+    return {
+      id,
+      declarations,
+      calls,
+      isUsed: places.length > 0,
+      get obstacle() {
+        return (found ??= [find()])[0];
+      },
+    };
+  }
+
+  private siteObstacle(id: string, place: Place, declarations: readonly FunctionDeclaration[]): Obstacle | undefined {
+    const { code } = this;
+    const at = place.node.span.shown();
+    const call = callOf(place)?.node;
+    if (!call) return isOnlyQueried(code, place) ? undefined : { at, reason: `\`${id}\` is used through a pointer` };
+    if (call.launch) return undefined;
+    if (sideAt(code, place) === 'host') return { at, reason: `host code calls \`${id}\`` };
+    const isDefinedHere = declarations.some(({ hasBody, file }) => hasBody && code.related(place.owner.file).has(file));
+    return isDefinedHere ? lambdaObstacle(place) : { at, reason: `\`${id}\` is called from another translation unit` };
+  }
+
+  private unreadObstacle(id: string, declarations: readonly FunctionDeclaration[]): Obstacle | undefined {
+    const { code } = this;
+    const files = distinct(declarations.flatMap(({ file }) => [...code.related(file)]));
+    const read = readTokens(code, files, id);
+    const unread = files.flatMap((file) => unreadTokens(code, file, id, read)).find(({ where }) => where !== 'dormant');
+    return unread && { at: unread.at, reason: `this use of \`${id}\` could not be read` };
+  }
+}
+
+/** A lambda sees a new parameter of its function only if it captures by default. */
+export function lambdaObstacle(place: Place): Obstacle | undefined {
+  const closed = upFrom(place).find((at) => is(at, 'lambda') && !/^\[\s*[&=]\s*[,\]]/.test(at.node.span.text()));
+  return closed && { at: closed.node.span.shown(), reason: 'this lambda does not capture by default' };
+}

@@ -1,0 +1,47 @@
+interface Store<Key, Value> {
+  has(key: Key): boolean;
+  get(key: Key): Value | undefined;
+  set(key: Key, value: Value): unknown;
+}
+
+/** The value under `key`, made and stored on first use. */
+export function cached<Key, Value>(store: Store<Key, Value>, key: Key, make: () => Value): Value {
+  if (!store.has(key)) store.set(key, make());
+  return store.get(key) as Value;
+}
+
+export function distinct<Item>(items: Iterable<Item>): Item[] {
+  return [...new Set(items)];
+}
+
+export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) cached(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+/** The one value that all items share, if there is one. */
+export function agreed<Item>(items: Iterable<Item>): Item | undefined {
+  const values = distinct(items);
+  return values.length === 1 ? values[0] : undefined;
+}
+
+export class DisjointSets<Item> {
+  private readonly parents = new Map<Item, Item>();
+
+  find(item: Item): Item {
+    let root = item;
+    while (this.parents.has(root)) root = this.parents.get(root)!;
+    if (root !== item) this.parents.set(item, root);
+    return root;
+  }
+
+  join(items: Iterable<Item>): void {
+    const [first, ...others] = distinct([...items].map((item) => this.find(item)));
+    for (const other of others) this.parents.set(other, first!);
+  }
+
+  partition(items: Iterable<Item>): Item[][] {
+    return [...groupBy(items, (item) => this.find(item)).values()];
+  }
+}

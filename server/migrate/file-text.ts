@@ -1,0 +1,114 @@
+import type { MacroDefinition, SourceFile, Written } from '../syntax/ir';
+import { lastAtOrBefore } from '../syntax/lines';
+import type { Location } from '../syntax/location';
+import { cached, groupBy } from './collections';
+
+export function covers(outer: Location, offset: number): boolean {
+  return outer.start <= offset && offset < outer.end;
+}
+
+/** A file as it is written: tokens, directives and layout, whatever the macros and `#if` arms make of them. */
+export class FileText {
+  readonly tokens: readonly Written[];
+  readonly lineEnd: string;
+  private readonly starts: readonly number[];
+  private readonly macroStarts: readonly number[];
+  private readonly directiveStarts: readonly number[];
+  private indexesByText: Map<string, number[]> | undefined;
+
+  constructor(readonly source: SourceFile) {
+    this.tokens = source.tokens();
+    this.starts = this.tokens.map(({ at }) => at.start);
+    this.macroStarts = source.macros().map(({ at }) => at.start);
+    this.directiveStarts = source.directives().map(({ at }) => at.start);
+    this.lineEnd = /\r\n?|\n/.exec(source.text)?.[0] ?? '\n';
+  }
+
+  /** Of every token that reads `text`. */
+  indexesOf(text: string): readonly number[] {
+    this.indexesByText ??= groupBy(this.tokens.keys(), (index) => this.tokens[index]!.text);
+    return this.indexesByText.get(text) ?? [];
+  }
+
+  /** Of the last token that starts at or before `offset`. */
+  indexAt(offset: number): number {
+    return lastAtOrBefore(this.starts, offset);
+  }
+
+  /** Empty past either end of the file. */
+  word(index: number): string {
+    return this.tokens[index]?.text ?? '';
+  }
+
+  slice({ start, end }: Location): string {
+    return this.source.text.slice(start, end);
+  }
+
+  /** The `#define` whose body holds `offset`, or ends there. */
+  macroAt(offset: number): MacroDefinition | undefined {
+    const macro = this.source.macros()[lastAtOrBefore(this.macroStarts, offset)];
+    return macro && macro.at.start < offset && offset <= macro.at.end ? macro : undefined;
+  }
+
+  macroCallAt(offset: number): Location | undefined {
+    return this.source.macroCalls().find((call) => call.start < offset && offset < call.end);
+  }
+
+  /** Whether a directive can be written here. */
+  isPlain(offset: number): boolean {
+    return !this.macroAt(offset) && !this.macroCallAt(offset);
+  }
+
+  isDirective(offset: number): boolean {
+    const directive = this.source.directives()[lastAtOrBefore(this.directiveStarts, offset)];
+    return directive !== undefined && covers(directive.at, offset);
+  }
+
+  isInComment(offset: number): boolean {
+    return this.source.comments().some(({ at }) => at.start < offset && offset < at.end);
+  }
+
+  braceDepthAt(offset: number): number {
+    const count = (brace: string): number =>
+      this.indexesOf(brace).filter((index) => this.starts[index]! < offset && !this.macroAt(this.starts[index]!))
+        .length;
+    return count('{') - count('}');
+  }
+
+  lineStart(offset: number): number {
+    const { text } = this.source;
+    let start = offset;
+    while (start > 0 && !'\r\n'.includes(text[start - 1]!)) start--;
+    return start;
+  }
+
+  lineStop(offset: number): number {
+    const { text } = this.source;
+    let stop = offset;
+    while (stop < text.length && !'\r\n'.includes(text[stop]!)) stop++;
+    return stop;
+  }
+
+  nextLineStart(offset: number): number {
+    const stop = this.lineStop(offset);
+    return Math.min(this.source.text.length, stop + (this.source.text.startsWith('\r\n', stop) ? 2 : 1));
+  }
+
+  indentAt(offset: number): string {
+    const line = this.source.text.slice(this.lineStart(offset), this.lineStop(offset));
+    return line.slice(0, line.length - line.trimStart().length);
+  }
+
+  /** The end of the line, where only whole comments follow `offset` on it. */
+  endOfLineAfter(offset: number): number | undefined {
+    const stop = this.lineStop(offset);
+    const isLast = (this.starts[this.indexAt(offset - 1) + 1] ?? stop) >= stop;
+    return isLast && !this.isInComment(stop) && this.isPlain(offset) ? stop : undefined;
+  }
+}
+
+const texts = new WeakMap<SourceFile, FileText>();
+
+export function textOf(source: SourceFile): FileText {
+  return cached(texts, source, () => new FileText(source));
+}

@@ -1,0 +1,197 @@
+// C++ name lookup, as far as telling one declaration of a name from another needs it.
+import type { Declaration, Name, RecordDeclaration, Span, Statement, Type, Using } from '../syntax/ir';
+import type { IrNode } from '../syntax/walk';
+import type { Code } from './code';
+import { distinct } from './collections';
+import { type Place, placeOf, upFrom } from './places';
+
+/** A name to look up. A leading empty qualifier is `::`. */
+export interface Path {
+  readonly qualifiers: readonly string[];
+  readonly id: string;
+}
+
+function pathOf({ name, span }: { readonly name: Name; readonly span: Span }): Path {
+  const root = span.text().startsWith('::') ? [''] : [];
+  return { qualifiers: [...root, ...name.qualifiers.map(({ id }) => id)], id: name.id };
+}
+
+/** The named namespaces and classes around a declaration, outermost first. */
+export function scopeOf(declaration: Declaration): string[] {
+  const { parent, namespaces, name } = declaration;
+  const outer = parent ? [...scopeOf(parent), parent.name.id] : namespaces;
+  return [...outer, ...name.qualifiers.map(({ id }) => id)].filter((id) => id !== '');
+}
+
+export function qualifiedName(declaration: Declaration): string {
+  return [...scopeOf(declaration), declaration.name.id].join('::');
+}
+
+function declaredBy(statement: Statement | undefined): readonly Declaration[] {
+  return statement?.kind === 'declare' ? statement.declarations : [];
+}
+
+/** What `scope` declares for its child `inner` to see. */
+function localsOf(scope: IrNode, inner: IrNode | undefined): readonly Declaration[] {
+  const upTo = (statements: readonly Statement[]): Declaration[] =>
+    statements.slice(0, statements.indexOf(inner as Statement) + 1).flatMap(declaredBy);
+  switch (scope.kind) {
+    case 'block':
+      return upTo(scope.statements);
+    case 'switch':
+      return upTo(scope.cases.flatMap((arm) => arm.statements));
+    case 'if':
+    case 'loop':
+      return declaredBy(scope.setup);
+    case 'forEach':
+      return [scope.variable];
+    case 'lambda':
+    case 'function':
+      return scope.parameters;
+    default:
+      return [];
+  }
+}
+
+export function localAt(place: Place, id: string): Declaration | undefined {
+  const trail = upFrom(place);
+  for (const [depth, { node }] of trail.entries()) {
+    const local = localsOf(node, trail[depth - 1]?.node).findLast(({ name }) => name.id === id);
+    if (local) return local;
+  }
+  return undefined;
+}
+
+export function isTemplateParameter(owner: Declaration, id: string): boolean {
+  const isOwn = owner.templateParameters?.some((parameter) => parameter.id === id);
+  return isOwn || (owner.parent !== undefined && isTemplateParameter(owner.parent, id));
+}
+
+/** Every definition of the class, specialisations included. */
+export function recordsNamed(code: Code, file: string, id: string): RecordDeclaration[] {
+  return code
+    .visible(file, id)
+    .filter((found): found is RecordDeclaration => found.kind === 'record' && !!found.members);
+}
+
+/** The classes whose member a declaration is, even where it is defined outside them. */
+export function recordsOf(code: Code, declaration: Declaration): RecordDeclaration[] {
+  const qualifier = declaration.name.qualifiers.at(-1);
+  if (declaration.parent) return [declaration.parent];
+  return qualifier ? recordsNamed(code, declaration.file, qualifier.id) : [];
+}
+
+/** The classes that a type, or a pointer or reference to it, names directly. */
+export function recordsOfType(code: Code, type: Type, owner: Declaration): RecordDeclaration[] {
+  if (type.kind === 'pointerType' || type.kind === 'referenceType') return recordsOfType(code, type.to, owner);
+  if (type.kind === 'arrayType') return recordsOfType(code, type.of, owner);
+  if (type.kind === 'recordType') return [type.record];
+  if (type.kind !== 'namedType' || isTemplateParameter(owner, type.name.id)) return [];
+  return recordsNamed(code, owner.file, type.name.id);
+}
+
+/** The members called `id` of these classes or, failing that, of their bases. */
+export function membersOf(code: Code, records: readonly RecordDeclaration[], id: string): Declaration[] {
+  const reached = new Set(records);
+  const found: Declaration[] = [];
+  for (const record of reached) {
+    const own = record.members?.filter(({ name }) => name.id === id) ?? [];
+    found.push(...own);
+    if (own.length > 0) continue;
+    for (const base of record.bases) for (const other of recordsOfType(code, base, record)) reached.add(other);
+  }
+  return found;
+}
+
+/** The using declarations and namespace aliases in force at a place. */
+function usingsAt(code: Code, place: Place): Using[] {
+  const here = place.node.span.shown();
+  const owner = place.owner.span.shown();
+  const local = code.sources.source(here.file)!.localUsings();
+  const outer = [...code.related(here.file)].flatMap((file) => code.sources.source(file)!.usings());
+  return [...outer, ...local.filter(({ span }) => span.shown().start > owner.start && span.shown().start < here.start)];
+}
+
+function endsWith(scope: readonly string[], tail: readonly string[]): boolean {
+  return tail.length <= scope.length && tail.every((id, index) => id === scope[scope.length - tail.length + index]);
+}
+
+function inNamespaces(code: Code, path: Path, place: Place, candidates: readonly Declaration[]): Declaration[] {
+  if (candidates.length === 0) return [];
+  const qualifiers = path.qualifiers.filter((id) => id !== '');
+  const around = path.qualifiers[0] === '' ? [] : scopeOf(place.owner);
+  for (let depth = around.length; depth >= 0; depth--) {
+    const wanted = [...around.slice(0, depth), ...qualifiers].join();
+    const found = candidates.filter((candidate) => scopeOf(candidate).join() === wanted);
+    if (found.length > 0) return found;
+  }
+  const [first, ...rest] = qualifiers;
+  const opened = usingsAt(code, place).flatMap(({ kind, target, alias }) => {
+    if (kind === 'namespace') return [[...target, ...qualifiers]];
+    if (kind === 'alias') return alias === first ? [[...target, ...rest]] : [];
+    return !first && target.at(-1) === path.id ? [target.slice(0, -1)] : [];
+  });
+  return candidates.filter((candidate) => opened.some((tail) => endsWith(scopeOf(candidate), tail)));
+}
+
+function inClasses(code: Code, path: Path, place: Place): Declaration[] {
+  const { owner } = place;
+  const qualifier = path.qualifiers.at(-1);
+  if (qualifier === undefined) {
+    for (let records = recordsOf(code, owner); records.length > 0;) {
+      const members = membersOf(code, records, path.id);
+      if (members.length > 0) return members;
+      records = distinct(records.flatMap((record) => record.parent ?? []));
+    }
+    return [];
+  }
+  const standsForAnyClass =
+    isTemplateParameter(owner, qualifier) ||
+    localAt(place, qualifier)?.kind === 'alias' ||
+    code.visible(owner.file, qualifier).some(({ kind }) => kind === 'alias');
+  if (standsForAnyClass) return code.declaredIn(owner.file, path.id, 'related').filter(({ parent }) => parent);
+  const records = code.declaredIn(owner.file, qualifier, 'related').filter((found) => found.kind === 'record');
+  return membersOf(code, records, path.id);
+}
+
+/** All that a name can mean at a place: several where there are overloads, specialisations or `#if` arms. */
+export function lookUp(code: Code, path: Path, place: Place): readonly Declaration[] {
+  if (path.qualifiers.length === 0) {
+    const local = localAt(place, path.id);
+    if (local) return [local];
+    if (isTemplateParameter(place.owner, path.id)) return [];
+  }
+  const members = inClasses(code, path, place);
+  if (members.length > 0) return members;
+  for (const reach of ['included', 'related'] as const) {
+    const candidates = code.declaredIn(place.owner.file, path.id, reach).filter(({ parent }) => !parent);
+    const found = inNamespaces(code, path, place, candidates);
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** The members that `object.id` can mean. Where the object's class is not plain to see, those of any class. */
+export function lookUpMember(code: Code, place: Place<Extract<IrNode, { kind: 'member' }>>): readonly Declaration[] {
+  const { object, name } = place.node;
+  const variables = object.kind === 'name' ? lookUp(code, pathOf(object), place) : [];
+  const records =
+    object.kind === 'name' && object.name.id === 'this'
+      ? recordsOf(code, place.owner)
+      : variables.flatMap((found) => (found.kind === 'variable' ? recordsOfType(code, found.type, place.owner) : []));
+  const members = membersOf(code, records, name.id);
+  if (members.length > 0) return members;
+  return code.declaredIn(place.owner.file, name.id, 'related').filter(({ parent }) => parent);
+}
+
+/** What a name, a member or a type's name can mean. */
+export function meaningsOf(code: Code, place: Place): readonly Declaration[] {
+  const { node } = place;
+  if (node.kind === 'member') return lookUpMember(code, { ...place, node });
+  return node.kind === 'name' || node.kind === 'namedType' ? lookUp(code, pathOf(node), place) : [];
+}
+
+/** What a type written in a declaration at namespace or class scope can mean. */
+export function meaningsIn(code: Code, type: Type, owner: Declaration): readonly Declaration[] {
+  return meaningsOf(code, { node: type, parent: placeOf(owner), owner });
+}

@@ -1,0 +1,80 @@
+// Gives each fetch its <T>, and each use the name that its side of the program knows.
+import { isSurfaceAccess } from '../../model/fetch-functions';
+import type { Variable } from '../syntax/ir';
+import { agreed } from './collections';
+import type { Holder } from './holders';
+import { inHeader, replacementOf } from './legacy-api';
+import { fetchedType, isSurface } from './legacy-types';
+import type { Draft, Plan } from './plan';
+import { wrap } from './rewrite-names';
+import { after, endOf, macroAround, startOf, tokenOf } from './spelling';
+import { calleesOf, fetchOf, type Use } from './uses';
+
+/** A bare object needs `<T>`, which must be right for every texture that this text will ever fetch from. */
+function typeFetch(draft: Draft, holder: Holder, { call, place }: Use): void {
+  const { code, plan } = draft;
+  const fetch = fetchOf(call!.node)!;
+  const { callee } = call!.node;
+  if (isSurfaceAccess(fetch) || callee.kind !== 'name') return;
+  const type = agreed(holder.types.map((each) => fetchedType(code, each, fetch, place.owner)));
+  const token = tokenOf(code, callee.name);
+  const written = callee.name.templateArguments?.[0]?.span.text();
+  const { span } = place.node;
+  const namesTexture =
+    token && [startOf(span), endOf(span)].some((at) => macroAround(code, at) === macroAround(code, token));
+  if (!type || (written ? written !== type : !namesTexture)) plan.keepType(holder);
+  if (token) draft.write(holder, after(token), written || plan.typed.has(holder) ? '' : `<${type}>`, 'fetch');
+}
+
+function takesObject(draft: Draft, { call, argumentIndex }: Use, holderOf: ReadonlyMap<Variable, Holder>): boolean {
+  const callees = calleesOf(draft.code, call!);
+  const parameters = callees.map(({ parameters }) => holderOf.get(parameters[argumentIndex!]!));
+  return callees.length > 0 && parameters.every((parameter) => parameter && !draft.plan.typed.has(parameter));
+}
+
+function rewriteStaticMemberUse(draft: Draft, holder: Holder, { place, role, onDevice }: Use): void {
+  if (role === 'field') return;
+  wrap(
+    draft,
+    holder,
+    place.node.span,
+    onDevice ? 'TEXBIND_MEMBER_HANDLE(' : 'TEXBIND_MEMBER(',
+    role === 'launch' ? ').object()' : ')',
+  );
+}
+
+/** Whether its handle is a stored copy, where others are asked for at each launch. */
+export function isMirrored(plan: Plan, holder: Holder): boolean {
+  return holder.kind === 'staticMember' || holder.kind === 'misplaced' || plan.globals.has(holder);
+}
+
+/** The function that gives the binding behind a member or an element. */
+export function bindingOf({ types }: Holder): string {
+  const { span, name } = types[0]!.written;
+  return `${inHeader('bindingOf')}<${span.text().replace(name.id, replacementOf(name.id)!)}>`;
+}
+
+function rewriteMisplacedUse(draft: Draft, holder: Holder, { place, role }: Use): void {
+  if (draft.plan.typed.has(holder)) {
+    draft.plan.refuse(holder, { at: place.node.span.shown(), reason: 'its texel type cannot be spelled at a fetch' });
+  } else if (role === 'api' || role === 'field') wrap(draft, holder, place.node.span, `${bindingOf(holder)}(`, ')');
+}
+
+export function rewriteUses(draft: Draft, holders: readonly Holder[]): void {
+  const { plan } = draft;
+  const holderOf = new Map(
+    holders.flatMap((holder) => holder.declarations.map((variable) => [variable, holder] as const)),
+  );
+  for (const holder of holders) {
+    for (const use of holder.uses) {
+      if (use.role === 'fetch') typeFetch(draft, holder, use);
+      else if (use.onDevice && !(use.call && takesObject(draft, use, holderOf))) plan.keepType(holder);
+      if (holder.kind === 'staticMember') rewriteStaticMemberUse(draft, holder, use);
+      else if (holder.kind === 'misplaced') rewriteMisplacedUse(draft, holder, use);
+      else if (use.role === 'launch' && !use.onDevice) wrap(draft, holder, use.place.node.span, '', '.object()');
+    }
+    if (isMirrored(plan, holder)) draft.sections.add('mirrors');
+    const isLaunched = holder.uses.some(({ role }) => role === 'launch');
+    if ((plan.typed.has(holder) || isLaunched) && !holder.types.some(isSurface)) draft.sections.add('fetches');
+  }
+}

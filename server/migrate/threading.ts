@@ -1,0 +1,230 @@
+// Passes each reference's object from the launch, through the kernel and its helpers, to the fetch.
+import type { Call, FunctionDeclaration } from '../syntax/ir';
+import type { Location } from '../syntax/location';
+import { type CallGraph, type Family, lambdaObstacle, type Obstacle } from './call-graph';
+import type { Code } from './code';
+import { cached, distinct } from './collections';
+import { type Condition, conditionsAt, guardFor } from './conditions';
+import { hiddenUsesOf } from './hidden-uses';
+import { declaredAt, type Holder } from './holders';
+import { nameAt, objectAt } from './launches';
+import { inHeader } from './legacy-api';
+import { objectTypeOf } from './legacy-types';
+import { argumentsOf, callsThrough, insertionFor, type Item, type List, siteOf } from './lists';
+import { isTemplateParameter, scopeOf } from './lookup';
+import { functionAround, is, type Place, placeOf, placesNamed } from './places';
+import type { Draft } from './plan';
+import { mayBeBound } from './refusals';
+import { endOf, macroAround } from './spelling';
+import { sideAt, sideOf } from './uses';
+
+function isHostLaunch(code: Code, call: Place<Call>): boolean {
+  return !!call.node.launch && !['kernel', 'device'].includes(sideAt(code, call));
+}
+
+/** After a default or a pack, no parameter can follow. */
+function growsAtFront({ declarations }: Family): boolean {
+  return declarations.some(
+    ({ parameters, parameterList }) => parameters.some(({ value }) => value) || parameterList.text().includes('...'),
+  );
+}
+
+/** The reference's own name, unless the function has another use for it. */
+function parameterName(family: Family, holder: Holder, holders: readonly Holder[]): string {
+  const uses = new Set(holders.flatMap(({ uses }) => uses.map(({ place }) => place)));
+  const isFree = (id: string): boolean =>
+    family.declarations.every(
+      (owner) =>
+        !isTemplateParameter(owner, id) &&
+        placesNamed(owner, id).every((place) => is(place, 'member') || uses.has(place)),
+    );
+  const scope = scopeOf(holder.declarations[0]!);
+  const namesakes = holders.filter(({ id }) => id === holder.id);
+  let name = namesakes.length > 1 && scope.length > 0 ? `${scope.join('_')}_${holder.id}` : holder.id;
+  while (!isFree(name)) name += '_object';
+  return name;
+}
+
+export class Threading {
+  private readonly routes = new Map<Holder, Family[] | Obstacle>();
+  private readonly conditions = new Map<Holder, Condition[][]>();
+
+  constructor(
+    private readonly code: Code,
+    private readonly graph: CallGraph,
+    private readonly isShared: (holder: Holder) => boolean,
+  ) {}
+
+  write(draft: Draft, holders: readonly Holder[]): void {
+    const needs = new Map<Family, Holder[]>();
+    for (const holder of holders.toSorted((one, other) => this.rank(one) - this.rank(other))) {
+      const route = cached(this.routes, holder, () => this.routeOf(holder));
+      if (!Array.isArray(route)) draft.plan.makeGlobal(holder, route);
+      else if (this.isLaunchedHere(draft, holder, route))
+        for (const family of route) cached(needs, family, () => []).push(holder);
+    }
+    const nameIn = (place: Place, holder: Holder): string => {
+      const family = this.familyAround(place)!;
+      return parameterName(family, holder, needs.get(family)!);
+    };
+    const grown = new Map<Call, Location>();
+    for (const [family, needed] of needs) {
+      for (const declaration of family.declarations) this.addParameters(draft, family, declaration, needed);
+      for (const call of family.calls) {
+        const list = argumentsOf(call.node, growsAtFront(family));
+        const argumentFor = (holder: Holder): string | Obstacle =>
+          isHostLaunch(this.code, call)
+            ? objectAt(draft, holder, family, call, this.isShared(holder))
+            : nameIn(call, holder);
+        this.add(draft, list, needed, argumentFor);
+        grown.set(call.node, siteOf(this.code, list));
+      }
+    }
+    for (const [family, needed] of needs) this.checkMacros(draft, family, needed, grown);
+    for (const holder of distinct([...needs.values()].flat())) this.renameUses(draft, holder, nameIn);
+  }
+
+  private familyAround(place: Place): Family | undefined {
+    const around = functionAround(place);
+    return around && this.graph.familyOf(around);
+  }
+
+  /** Every family that must take the reference, or why one cannot. */
+  private routeOf(holder: Holder): Family[] | Obstacle {
+    const hidden = hiddenUsesOf(this.code, holder).find(({ role }) => role === 'device');
+    if (hidden) return { at: hidden.at, reason: 'this use of it could not be read' };
+    const families = new Set<Family>();
+    const places = holder.uses.filter(({ onDevice }) => onDevice).map(({ place }) => place);
+    for (const place of places) {
+      const family = this.familyAround(place);
+      if (!family) return { at: place.node.span.shown(), reason: 'this code is in no kernel or device function' };
+      const obstacle = lambdaObstacle(place) ?? family.obstacle;
+      if (obstacle) return obstacle;
+      if (!families.has(family)) places.push(...family.calls.filter((call) => !isHostLaunch(this.code, call)));
+      families.add(family);
+    }
+    return [...families];
+  }
+
+  /** A kernel that the project never names may be launched by name through the driver, with the parameters it has. */
+  private isLaunchedHere({ plan }: Draft, holder: Holder, route: readonly Family[]): boolean {
+    const kernels = route.filter(({ declarations }) => sideOf(this.code, declarations[0]!) === 'kernel');
+    const unused = kernels.filter(({ isUsed }) => !isUsed);
+    const obstacleIn = ({ id, declarations }: Family, reason: string): Obstacle => ({
+      at: declarations[0]!.name.span.shown(),
+      reason: `nothing in the project launches \`${id}\`${reason}`,
+    });
+    const named = unused.find(({ declarations }) => declarations.some(({ specifiers }) => specifiers.has('extern')));
+    if (named && !mayBeBound(this.code, holder)) plan.refuse(holder, obstacleIn(named, ' or binds the reference'));
+    else if (named) plan.makeGlobal(holder, obstacleIn(named, ''));
+    return !named;
+  }
+
+  /** With those of the `#include` lines on the way from the reference's translation unit. */
+  private conditionsOf(holder: Holder, at: Location): Condition[] {
+    const { code } = this;
+    const unit = code.units((holder.uses[0]?.place.owner ?? holder.declarations[0]!).file)[0]!;
+    return [...(code.includeChain(unit, at.file) ?? []), at].flatMap((step) =>
+      conditionsAt(code.text(step.file), step),
+    );
+  }
+
+  /** The directive under which the reference exists, given what holds at a place. */
+  private guardAt(holder: Holder, at?: Location): string {
+    const declared = cached(this.conditions, holder, () =>
+      holder.declarations.map(({ name, type }) =>
+        [name.span.shown(), endOf(type.span)].flatMap((part) => this.conditionsOf(holder, part)),
+      ),
+    );
+    return guardFor(declared, [
+      'defined(__CUDACC__)',
+      'defined(__NVCC__)',
+      ...(at ? this.conditionsOf(holder, at) : []),
+    ]);
+  }
+
+  private rank(holder: Holder): number {
+    const guardedLast = 2 ** 32;
+    return declaredAt(holder).start + (this.guardAt(holder) ? guardedLast : 0);
+  }
+
+  private addParameters(
+    draft: Draft,
+    family: Family,
+    declaration: FunctionDeclaration,
+    holders: readonly Holder[],
+  ): void {
+    const list = { span: declaration.parameterList, items: declaration.parameters, growsAtFront: growsAtFront(family) };
+    this.add(draft, list, holders, (holder) => {
+      const name = parameterName(family, holder, holders);
+      if (!draft.plan.typed.has(holder)) return `${objectTypeOf(holder.types)} ${name}`;
+      const binding = nameAt(this.code, holder, placeOf(declaration));
+      if (binding) return `${inHeader('Handle')}<decltype(${binding})> ${name}`;
+      return {
+        at: declaration.name.span.shown(),
+        reason: `\`${family.id}\` is declared before it, and needs its type`,
+      };
+    });
+  }
+
+  private add(
+    draft: Draft,
+    list: List,
+    holders: readonly Holder[],
+    textFor: (holder: Holder) => string | Obstacle,
+  ): void {
+    const at = list.span.shown();
+    const items: Item[] = [];
+    for (const holder of holders) {
+      const text = textFor(holder);
+      const guard = this.guardAt(holder, at);
+      const isGuardKnown = !guard || (!guard.includes('__CUDA_ARCH__') && this.code.precedes(declaredAt(holder), at));
+      if (typeof text !== 'string') draft.plan.makeGlobal(holder, text);
+      else if (!isGuardKnown) draft.plan.makeGlobal(holder, { at, reason: `it exists only under \`${guard}\`` });
+      else items.push({ text, guard });
+    }
+    if (items.length < holders.length) return;
+    const insertion = insertionFor(this.code, list, items);
+    for (const [index, holder] of holders.entries()) {
+      const { guard } = items[index]!;
+      if (insertion) draft.write(holder, siteOf(this.code, list), insertion, 'list');
+      else if (guard)
+        draft.plan.makeGlobal(holder, {
+          at,
+          reason: `it exists only under \`${guard}\`, which cannot be written here`,
+        });
+    }
+  }
+
+  /** An argument that is added inside a `#define` reaches every call that the macro writes. */
+  private checkMacros(
+    draft: Draft,
+    family: Family,
+    holders: readonly Holder[],
+    grown: ReadonlyMap<Call, Location>,
+  ): void {
+    const sites = new Map(family.calls.map(({ node }) => [JSON.stringify(grown.get(node)), grown.get(node)!]));
+    for (const site of sites.values()) {
+      const other =
+        macroAround(this.code, site) &&
+        callsThrough(this.code, site, growsAtFront(family)).find((call) => !grown.has(call));
+      const reason = 'the macro that passes it on also writes this call';
+      if (other) for (const holder of holders) draft.plan.makeGlobal(holder, { at: other.span.shown(), reason });
+    }
+  }
+
+  private renameUses(draft: Draft, holder: Holder, nameIn: (place: Place, holder: Holder) => string): void {
+    for (const { place } of holder.uses.filter(({ onDevice }) => onDevice)) {
+      const name = nameIn(place, holder);
+      const { span } = place.node;
+      if (span.text() === name) continue;
+      const at = span.editable();
+      if (at) draft.write(holder, at, name);
+      else
+        draft.plan.makeGlobal(holder, {
+          at: span.shown(),
+          reason: 'a macro names it in a way that no parameter can be named',
+        });
+    }
+  }
+}
