@@ -1,10 +1,10 @@
 // texelscope.launch.json: the launch settings that a user has saved, for the panel and for `sample`.
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import { applyEdits, modify } from 'jsonc-parser';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
-import { Lines } from '../syntax/lines';
+import { readJsonFile } from '../project/json-file';
 import { checkOverrides, type Overrides } from './override-schema';
 
 export const launchFileName = 'texelscope.launch.json';
@@ -17,7 +17,7 @@ export interface SavedLaunch {
 
 export const launchFileSchema = v.strictObject({
   $schema: v.optional(v.string()),
-  version: v.literal(version),
+  version: v.literal(version, `this release of Texelscope reads version ${version}`),
   launches: v.array(
     v.strictObject({
       file: v.pipe(v.string(), v.description('The source file, relative to this one.')),
@@ -37,23 +37,8 @@ export function findLaunchFile(source: string, top?: string): string | undefined
   return folder === top || folder === source ? undefined : findLaunchFile(folder, top);
 }
 
-function readText(launchFile: string): string {
-  return new TextDecoder().decode(readFileSync(launchFile));
-}
-
-function entriesOf(launchFile: string, text: string): Entry[] {
-  const errors: ParseError[] = [];
-  const content: unknown = parse(text, errors, { allowTrailingComma: true });
-  if (errors[0]) {
-    const { line, column } = new Lines(text).at(errors[0].offset);
-    throw new Error(`${launchFile}:${line}:${column} is not valid JSON: ${printParseErrorCode(errors[0].error)}.`);
-  }
-  if (v.is(v.object({ version: v.pipe(v.number(), v.gtValue(version)) }), content)) {
-    throw new Error(`${launchFile} has version ${content.version}, which needs a newer Texelscope.`);
-  }
-  const { success, output, issues } = v.safeParse(launchFileSchema, content);
-  if (!success) throw new Error(`${launchFile}: ${v.getDotPath(issues[0]) ?? 'the file'}: ${issues[0].message}.`);
-  return output.launches;
+function entriesOf(launchFile: string): Entry[] {
+  return readJsonFile(launchFile, launchFileSchema).launches;
 }
 
 function withDataPaths(overrides: Overrides, convert: (file: string) => string): Overrides {
@@ -73,7 +58,7 @@ function describes(launchFile: string, source: string, kernel: string): (entry: 
 /** What is saved for a kernel, with data files by absolute path. Throws where the launch file is not valid. */
 export function loadLaunch(source: string, kernel: string, workspace?: string): SavedLaunch {
   const launchFile = findLaunchFile(source, workspace);
-  const entry = launchFile && entriesOf(launchFile, readText(launchFile)).find(describes(launchFile, source, kernel));
+  const entry = launchFile && entriesOf(launchFile).find(describes(launchFile, source, kernel));
   if (!launchFile || !entry) return { overrides: {} };
   try {
     checkOverrides(entry.overrides);
@@ -92,7 +77,9 @@ export function saveLaunch(source: string, kernel: string, saved: SavedLaunch, w
   checkOverrides(saved.overrides);
   const existing = findLaunchFile(source, workspace);
   const launchFile = existing ?? path.join(workspace, launchFileName);
-  const text = existing ? readText(existing) : `${JSON.stringify({ version, launches: [] }, undefined, 2)}\n`;
+  const text = existing
+    ? readFileSync(existing, 'utf8')
+    : `${JSON.stringify({ version, launches: [] }, undefined, 2)}\n`;
   const relative = (file: string): string => path.relative(path.dirname(launchFile), file).replaceAll(path.sep, '/');
   const entry: Entry = {
     file: relative(source),
@@ -100,7 +87,7 @@ export function saveLaunch(source: string, kernel: string, saved: SavedLaunch, w
     instantiation: saved.instantiation,
     overrides: withDataPaths(saved.overrides, relative),
   };
-  const index = entriesOf(launchFile, text).findIndex(describes(launchFile, source, kernel));
+  const index = existing ? entriesOf(existing).findIndex(describes(existing, source, kernel)) : -1;
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
   const edited = applyEdits(text, modify(text, ['launches', index], entry, { formattingOptions }));
   writeFileAtomic.sync(launchFile, edited);

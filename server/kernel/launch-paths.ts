@@ -1,5 +1,6 @@
 // Reads and replaces one part of a launch by its dotted path.
 import type { Launch, Value } from '../../model/launch';
+import { isWithin } from '../../model/setting-path';
 
 type Key = string | number;
 
@@ -40,7 +41,7 @@ function keysOf(launch: Launch, path: string): Key[] | undefined {
   // A name may have dots of its own, as `scene.sky` has.
   const [match] = launch[group]
     .map((entry, index) => ({ entry, index, prefix: `${group}.${entry.name}` }))
-    .filter(({ prefix }) => `${path}.`.startsWith(`${prefix}.`))
+    .filter(({ prefix }) => isWithin(path, prefix))
     .sort((a, b) => b.prefix.length - a.prefix.length);
   if (!match) return undefined;
   const rest = path.slice(match.prefix.length).split('.').slice(1);

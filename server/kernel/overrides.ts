@@ -1,12 +1,9 @@
 // Lays the user's settings over a launch. Pure and light: it runs on every change in the panel.
 import type { Launch } from '../../model/launch';
+import { isWithin } from '../../model/setting-path';
 import { valueAt, withValueAt } from './launch-paths';
 import { checkOverrides, type Overrides } from './override-schema';
 import type { LinkedSizes } from './plan';
-
-function isWithin(path: string, outer: string): boolean {
-  return `${path}.`.startsWith(`${outer}.`);
-}
 
 /** Whether the launch has that part, and with as many lanes. */
 function fits(launch: Launch, path: string, value: unknown): boolean {

@@ -1,0 +1,66 @@
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { Backend, CompilerMessage } from '../model/trace';
+import { judgeReplay } from '../native/capture/verdict';
+import { RunFailure, type RunnerSettings } from '../native/protocol';
+import { Runner } from '../native/runner-client';
+import { noteNotices } from '../panel/notices';
+import { shownPath } from './check-formats/report';
+import { exitStatus } from './exit';
+import { type Job, type JobOptions, prepareJob } from './sample/job';
+import { asJson, asText, type Outcome } from './sample/output';
+
+interface SampleOptions extends JobOptions, Pick<RunnerSettings, 'cudaPath' | 'compiler'> {
+  readonly backend: Backend | 'auto';
+  readonly format: 'text' | 'json';
+  readonly html?: string;
+  readonly timeout?: string;
+}
+
+function runnerSettings({ cudaPath, compiler, timeout }: SampleOptions): RunnerSettings {
+  if (timeout === undefined) return { cudaPath, compiler };
+  if (Number(timeout) > 0) return { cudaPath, compiler, timeoutSeconds: Number(timeout) };
+  throw new Error(`--timeout takes a number of seconds, not "${timeout}".`);
+}
+
+function describeMessage({ severity, message, at }: CompilerMessage): string {
+  return `${at ? `${shownPath(at.file)}:${at.line}:${at.column}: ` : ''}${severity}: ${message}`;
+}
+
+async function runJob(runner: Runner, job: Job, backend: SampleOptions['backend']): Promise<Outcome> {
+  const { kernel, source, launch, capture } = job;
+  const summary = await runner.run({ source, launch, backend });
+  const accuracy = await runner.ask(summary.id, 'accuracy', []);
+  const replay =
+    capture && (await judgeReplay(capture, launch, (...stretch) => runner.ask(summary.id, 'bytes', stretch)));
+  return { kernel, launch, summary, accuracy, replay, notes: [...job.notes, ...summary.notes] };
+}
+
+async function writeReport(
+  runner: Runner,
+  { kernel, launch, summary, notes, replay }: Outcome,
+  file: string,
+): Promise<void> {
+  const { renderReport } = await import('../panel/report/render');
+  const notices = noteNotices({ notes: replay ? [...notes, replay.text] : notes });
+  await writeFile(
+    file,
+    await renderReport(runner, { kernel, run: { id: summary.id, launch, summary }, notices }, __dirname),
+  );
+  console.error(`Wrote ${file}.`);
+}
+
+export async function run(file: string, options: SampleOptions): Promise<number> {
+  const runner = new Runner(path.join(__dirname, 'runner.js'), runnerSettings(options));
+  try {
+    const outcome = await runJob(runner, await prepareJob(file, options), options.backend);
+    console.log((options.format === 'json' ? asJson : asText)(outcome));
+    if (options.html) await writeReport(runner, outcome, options.html);
+    return exitStatus.fine;
+  } catch (error) {
+    if (error instanceof RunFailure) for (const message of error.messages) console.error(describeMessage(message));
+    throw error;
+  } finally {
+    runner.dispose();
+  }
+}

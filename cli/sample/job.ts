@@ -1,0 +1,100 @@
+// What `sample` is to run: a kernel of a source file, or a capture with its kernel's current source.
+import path from 'node:path';
+import type { DeviceSource, Launch } from '../../model/launch';
+import { findKernelSources, planFrom } from '../../native/capture/kernel-source';
+import { type Capture, openCapture } from '../../native/capture/reader';
+import { instantiationOf, replayLaunch } from '../../native/capture/replay';
+import { parseSignature } from '../../native/capture/signature';
+import { Engine } from '../../server/engine';
+import { planSample } from '../../server/kernel';
+import { loadLaunch } from '../../server/kernel/launch-file';
+import type { Overrides } from '../../server/kernel/override-schema';
+import { applyOverrides, staleOverrides } from '../../server/kernel/overrides';
+import type { SamplePlan } from '../../server/kernel/plan';
+import { openProject } from '../../server/project/load';
+import { readSource } from '../../server/project/source-text';
+import { shownPath } from '../check-formats/report';
+
+export interface JobOptions {
+  readonly kernel?: string;
+  readonly source?: string;
+  readonly set?: readonly string[];
+}
+
+export interface Job {
+  readonly kernel: string;
+  readonly source: DeviceSource;
+  readonly launch: Launch;
+  readonly notes: readonly string[];
+  readonly capture?: Capture;
+}
+
+async function openEngine(file: string): Promise<Engine> {
+  const { project, targets, skipped } = await openProject([file]);
+  const reason = skipped.find((other) => other.file === file)?.reason;
+  if (reason) throw new Error(`${shownPath(file)}: ${reason}`);
+  if (!targets.includes(file)) throw new Error(`${shownPath(file)} is not a CUDA source file or a .texelcapture.`);
+  return new Engine(project);
+}
+
+/** A value that is not JSON is a word, so that `filter=point` needs no quotes. */
+function readSettings(settings: readonly string[] = []): Overrides {
+  return Object.fromEntries(
+    settings.map((setting) => {
+      const [, key, value = ''] = /^([^=]+)=(.+)$/s.exec(setting) ?? [];
+      if (!key) throw new Error(`--set takes PATH=VALUE, not "${setting}".`);
+      try {
+        return [key, JSON.parse(value)];
+      } catch {
+        return [key, value];
+      }
+    }),
+  );
+}
+
+function requireKnown(launch: Launch, settings: Overrides): Overrides {
+  const [unknown] = staleOverrides(launch, settings);
+  if (unknown) throw new Error(`This launch has no setting "${unknown}" of that form; --format json lists them all.`);
+  return settings;
+}
+
+async function sourceJob(file: string, options: JobOptions): Promise<Job> {
+  const engine = await openEngine(file);
+  const kernel = options.kernel?.replace(/\s*<.*/s, '');
+  const asked = kernel === options.kernel ? undefined : options.kernel;
+  let plan = planSample(engine, { file, kernel, instantiation: asked });
+  const { instantiation, overrides } = loadLaunch(plan.kernel.at.file, plan.kernel.name);
+  if (instantiation && !asked) plan = planSample(engine, { file, kernel, instantiation });
+  const stale = staleOverrides(plan.launch, overrides).map((key) => `The saved setting "${key}" no longer applies.`);
+  const all = { ...overrides, ...requireKnown(plan.launch, readSettings(options.set)) };
+  const launch = applyOverrides(plan.launch, all, plan.linkedSizes);
+  return { kernel: plan.kernel.name, source: plan.source, launch, notes: [...plan.notes, ...stale] };
+}
+
+async function sourceOf(capture: Capture, kernel: string): Promise<string> {
+  const [file, ...others] = await findKernelSources(capture, [path.dirname(capture.path), process.cwd()]);
+  if (!file)
+    throw new Error(`The source of ${kernel} was not found here or beside the capture. Name it with --source.`);
+  if (others.length === 0) return file;
+  throw new Error(
+    `Several files define ${kernel}. Choose with --source: ${[file, ...others].map(shownPath).join(', ')}.`,
+  );
+}
+
+async function captureJob(file: string, options: JobOptions): Promise<Job> {
+  const capture = await openCapture(file);
+  const kernel = options.kernel ?? parseSignature(capture.kernel).name;
+  const source = options.source ? path.resolve(options.source) : await sourceOf(capture, kernel);
+  const plan = await planFrom<SamplePlan>(
+    source,
+    async () => readSource(source),
+    async (copy) => planSample(await openEngine(copy), { file: copy, kernel, instantiation: instantiationOf(capture) }),
+  );
+  const captured = await replayLaunch(capture, plan.launch);
+  const launch = applyOverrides(captured, requireKnown(captured, readSettings(options.set)));
+  return { kernel: plan.kernel.name, source: plan.source, launch, notes: [], capture };
+}
+
+export function prepareJob(file: string, options: JobOptions): Promise<Job> {
+  return (path.extname(file) === '.texelcapture' ? captureJob : sourceJob)(path.resolve(file), options);
+}

@@ -1,0 +1,174 @@
+// Puts what a kernel needs into one text, in the order in which a compiler would have met it.
+import { fetchFunctions } from '../../../model/fetch-functions';
+import type { FetchSite } from '../../../model/launch';
+import type { Declaration, RecordDeclaration, SourceFile } from '../../syntax/ir';
+import type { Location, TextEdit } from '../../syntax/location';
+import type { Positions } from '../positions';
+import { isReference } from './host-only';
+import { neededMacros } from './macros';
+import { identifiersIn, type Needs, recordIn } from './needs';
+import referenceTypes from './references.h?raw';
+import { Sites } from './sites';
+import { replaceKeepingLines, TextCutter } from './text-cutter';
+import { headersFor } from './toolkit-headers';
+import { activeIncludes, contains } from './unit';
+import { neededUsings } from './usings';
+
+/** A stretch of a file that goes into the device code. It is cut in its turn, so that sites are numbered in order. */
+interface Piece {
+  readonly at: Location;
+  /** Whether other pieces within its stretch are already part of it. */
+  readonly isWhole: boolean;
+  cut(): string;
+}
+
+function inNamespaces(namespaces: readonly string[], text: string): string {
+  return namespaces.reduceRight((inner, name) => `namespace ${name} {\n${inner}}\n`, text);
+}
+
+class DeviceCode {
+  readonly sites: Sites;
+  private readonly cutter: TextCutter;
+  private readonly pieces: Piece[] = [];
+  private readonly emitted = new Set<SourceFile>();
+  private readonly outerDeclarations: readonly Declaration[];
+  private readonly hasReferences: boolean;
+  private readonly outsideNames: string[];
+
+  constructor(
+    private readonly needs: Needs,
+    positions: Positions,
+  ) {
+    const { unit, declarations, ids } = needs;
+    const nested = new Set([...declarations].map((outer) => outer.kind !== 'record' && recordIn(outer)));
+    this.outerDeclarations = [...declarations].filter((inner) => !inner.parent && !nested.has(inner as never));
+    const isOutside = (id: string): boolean => !unit.declaring(id).some((found) => declarations.has(found));
+    this.outsideNames = [...ids].filter(isOutside);
+    this.hasReferences = [...declarations].some((declaration) =>
+      (declaration.kind === 'function' ? declaration.parameters : [declaration]).some(
+        (variable) => variable.kind === 'variable' && isReference(variable, unit),
+      ),
+    );
+    this.sites = new Sites((id) => !isOutside(id), this.hasReferences);
+    this.cutter = new TextCutter(unit, this.sites, positions);
+  }
+
+  text(): string {
+    const { needs, cutter } = this;
+    const written = this.addMacros();
+    for (const declaration of this.outerDeclarations) this.addDeclaration(declaration, written);
+    for (const { span, namespaces } of neededUsings(needs)) {
+      const at = span.shown();
+      this.outsideNames.push(...identifiersIn(span.text()));
+      this.pieces.push({ at, isWhole: false, cut: () => inNamespaces(namespaces, cutter.expanded(at, span.text())) });
+    }
+    // A `using namespace` may come before the first of that namespace's declarations to be kept.
+    const namespaces = new Set(this.outerDeclarations.map((declaration) => inNamespaces(declaration.namespaces, '')));
+    return [
+      ...headersFor(this.outsideNames).map((header) => `#include <${header}>\n`),
+      this.hasReferences ? referenceTypes : '',
+      ...namespaces,
+      ...needs.unit.roots.map((root) => this.emit(root)),
+    ].join('');
+  }
+
+  /** Returns the words that are written in the needed code and macros. */
+  private addMacros(): Set<string> {
+    const { unit } = this.needs;
+    const words = new Set(
+      this.outerDeclarations.flatMap(({ span }) => {
+        const { file, start, end } = span.shown();
+        return identifiersIn(unit.files.get(file)!.text.slice(start, end));
+      }),
+    );
+    const macros = neededMacros(unit, words);
+    const names = new Set([...macros].map((macro) => macro.name.text));
+    for (const { at, name, body } of macros) {
+      for (const token of body) words.add(token.text);
+      this.pieces.push({ at, isWhole: true, cut: () => `#undef ${name.text}\n${this.cutter.written(at)}` });
+    }
+    for (const file of unit.files.values()) {
+      for (const { keyword, at, isActive } of file.directives()) {
+        const name = keyword === 'undef' && isActive && identifiersIn(file.text.slice(at.start, at.end))[1];
+        if (name && names.has(name)) this.pieces.push({ at, isWhole: true, cut: () => `#undef ${name}\n` });
+      }
+    }
+    return words;
+  }
+
+  private addDeclaration(declaration: Declaration, written: ReadonlySet<string>): void {
+    const { span, namespaces } = declaration;
+    const at = span.shown();
+    const mentions = declaration.kind === 'function' ? [...declaration.mentions] : [];
+    const hasPastedFetch = mentions.some((id) => fetchFunctions.has(id) && !written.has(id));
+    const isWhole = span.editable() !== undefined && !hasPastedFetch;
+    const isHandle = declaration.kind === 'variable' && isReference(declaration, this.needs.unit);
+    const hasSpace = declaration.specifiers.has('__device__') || declaration.specifiers.has('__constant__');
+    const prefix = isHandle && !hasSpace ? '__constant__\n' : '';
+    const text = (): string =>
+      isWhole
+        ? this.cutter.written(at, this.memberEdits(recordIn(declaration)))
+        : this.cutter.expanded(at, this.expansionOf(declaration));
+    // `float a, b;` is two declarations with one text.
+    const isRepeat = this.outerDeclarations.find((other) => other.span === span) !== declaration;
+    if (!isRepeat) this.pieces.push({ at, isWhole, cut: () => inNamespaces(namespaces, prefix + text()) });
+  }
+
+  /** What stands for a member in the device code, where that is not its own text. */
+  private replacementOf(member: Declaration): string | undefined {
+    const words = member.kind === 'variable' ? this.needs.standIns.get(member) : undefined;
+    if (words) return `unsigned long long ${member.name.id}[${words}];`;
+    const isKept = (other: Declaration): boolean => other.span === member.span && this.needs.declarations.has(other);
+    return member.parent?.members?.some(isKept) ? undefined : '';
+  }
+
+  private expansionOf(declaration: Declaration): string {
+    let text = declaration.span.text();
+    for (const member of recordIn(declaration)?.members ?? []) {
+      text = text.replace(member.span.text(), () => this.replacementOf(member) ?? this.expansionOf(member));
+    }
+    return text;
+  }
+
+  /** Takes the host's members out of a record. Those that one macro call makes are replaced together. */
+  private memberEdits(record: RecordDeclaration | undefined): TextEdit[] {
+    const groups = new Map<number, Declaration[]>();
+    for (const member of record?.members ?? []) {
+      const { start } = member.span.shown();
+      groups.set(start, [...(groups.get(start) ?? []), member]);
+    }
+    return [...groups.values()].flatMap((members) => {
+      if (members.every((member) => this.replacementOf(member) === undefined)) {
+        return members.flatMap((member) => (member.span.editable() ? this.memberEdits(recordIn(member)) : []));
+      }
+      const at = members.at(-1)!.span.shown();
+      const texts = new Set(members.map((member) => this.replacementOf(member) ?? this.expansionOf(member)));
+      const text = this.cutter.markExpanded(at, [...texts].join(' '));
+      return [replaceKeepingLines(this.needs.unit.files.get(at.file)!, at, text)];
+    });
+  }
+
+  private emit(file: SourceFile | undefined): string {
+    if (!file || this.emitted.has(file)) return '';
+    this.emitted.add(file);
+    const includes = activeIncludes(file).map(({ at, resolved = '' }): Piece => ({
+      at,
+      isWhole: true,
+      cut: () => this.emit(this.needs.unit.files.get(resolved)),
+    }));
+    const pieces = [...this.pieces.filter(({ at }) => at.file === file.path), ...includes];
+    let whole: Location | undefined;
+    let text = '';
+    for (const piece of pieces.sort((a, b) => a.at.start - b.at.start || b.at.end - a.at.end)) {
+      if (whole && contains(whole, piece.at)) continue;
+      if (piece.isWhole) whole = piece.at;
+      text += piece.cut();
+    }
+    return text;
+  }
+}
+
+export function cutDeviceCode(needs: Needs, positions: Positions): { text: string; sites: readonly FetchSite[] } {
+  const code = new DeviceCode(needs, positions);
+  return { text: code.text(), sites: code.sites.list };
+}

@@ -1,0 +1,60 @@
+import type { Names } from '../../flow/names';
+import type { Declaration, IncludeDirective, SourceFile } from '../../syntax/ir';
+import type { Location } from '../../syntax/location';
+
+export function contains(outer: Location, inner: Location): boolean {
+  return outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
+}
+
+export function inactiveArms(file: SourceFile): Location[] {
+  return file.arms().flatMap((arm) => (arm.isActive ? [] : [arm.at]));
+}
+
+export function activeIncludes(file: SourceFile): IncludeDirective[] {
+  const skipped = inactiveArms(file);
+  return file.includeDirectives().filter(({ at }) => !skipped.some((arm) => contains(arm, at)));
+}
+
+/** The files that a kernel is compiled with: its translation unit, then any that it is linked to. */
+export class Unit {
+  readonly roots: SourceFile[] = [];
+  readonly files = new Map<string, SourceFile>();
+  private readonly declarations = new Map<string, readonly Declaration[]>();
+
+  constructor(
+    readonly names: Names,
+    path: string,
+  ) {
+    this.addRoot(names.unitOf(path));
+    this.addRoot(path);
+  }
+
+  get mainPath(): string {
+    return this.roots[0]!.path;
+  }
+
+  addRoot(path: string): void {
+    const root = this.include(path);
+    if (!root) return;
+    this.roots.push(root);
+    this.declarations.clear();
+  }
+
+  declaring(id: string): readonly Declaration[] {
+    let found = this.declarations.get(id);
+    if (!found) {
+      found = [...new Set(this.roots.flatMap((root) => this.names.visible(root.path, id)))];
+      found = found.filter((declaration) => this.files.has(declaration.file));
+      this.declarations.set(id, found);
+    }
+    return found;
+  }
+
+  private include(path: string): SourceFile | undefined {
+    const file = this.files.has(path) ? undefined : this.names.sources.source(path);
+    if (!file) return undefined;
+    this.files.set(path, file);
+    for (const { resolved } of activeIncludes(file)) if (resolved) this.include(resolved);
+    return file;
+  }
+}

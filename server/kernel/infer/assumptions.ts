@@ -1,0 +1,74 @@
+// Gives each number that the source leaves open one value, so that all that depends on it agrees.
+import type { Dimensions } from '../../../model/launch';
+import type { NumberSymbol, Polynomial } from '../../flow/polynomial';
+import { axisOfName, isNamedAsCount, isNamedAsPitch, isNamedAsSmall, usualValue } from './guesses';
+
+export function symbolsOf(amount: Polynomial): NumberSymbol[] {
+  const symbols = new Set<NumberSymbol>();
+  amount.evaluate((symbol) => (symbols.add(symbol), 1));
+  return [...symbols];
+}
+
+export class Assumptions {
+  private readonly values = new Map<NumberSymbol, number>();
+
+  constructor(
+    /** The size of the data, where the source gives none. */
+    readonly size: Dimensions,
+    /** How many elements a one-dimensional job has. */
+    readonly count: number,
+    /** By name, the bytes of an element for each pitch that the kernel counts in bytes. */
+    private readonly pitchUnits: ReadonlyMap<string, number>,
+  ) {}
+
+  isSettled(amount: Polynomial): boolean {
+    return this.openSymbols(amount).length === 0;
+  }
+
+  /** Its value if it needs no further assumption, and is a count of at least one. */
+  settledCount(amount: Polynomial | undefined): number | undefined {
+    const value = amount && this.isSettled(amount) ? Math.trunc(this.valueOf(amount)) : NaN;
+    return Number.isFinite(value) && value >= 1 ? value : undefined;
+  }
+
+  assume(symbol: NumberSymbol | undefined, value: number): void {
+    if (symbol && !symbol.operation && !this.values.has(symbol)) this.values.set(symbol, value);
+  }
+
+  /** Takes `amount` for a size of about `length`: a lone unknown in it is that length, and several are the data's sides. */
+  assumeSize(amount: Polynomial | undefined, length: number): void {
+    const open = amount ? this.openSymbols(amount).filter(({ name }) => !isNamedAsSmall(name)) : [];
+    this.assume(amount?.symbol, length);
+    for (const symbol of open) {
+      const axis = axisOfName(symbol.name);
+      this.assume(symbol, open.length === 1 && axis === undefined ? length : this.size[axis ?? 0]!);
+    }
+    if (amount) this.valueOf(amount);
+  }
+
+  /** `name` is what the kernel calls it, which says more than the host's name where it is a lone unknown. */
+  valueOf(amount: Polynomial, name?: string): number {
+    const lone = amount.symbol;
+    if (lone && name) this.assume(lone, this.guess(name, lone.isInteger, this.guess(lone.name, lone.isInteger)));
+    return amount.evaluate((symbol) => {
+      this.assume(symbol, this.guess(symbol.name, symbol.isInteger));
+      return this.values.get(symbol) ?? 1;
+    });
+  }
+
+  /** For one thread, which `indexOf` describes. Loops are at their first turn, and data is zero. */
+  valueInThread(amount: Polynomial, indexOf: (builtIn: string) => number | undefined): number {
+    return amount.evaluate((symbol) => indexOf(symbol.name) ?? this.values.get(symbol) ?? Math.max(symbol.min ?? 0, 0));
+  }
+
+  guess(name: string, isInteger: boolean, otherwise = 1): number {
+    const axis = axisOfName(name);
+    if (isInteger && isNamedAsPitch(name)) return this.size[0] * (this.pitchUnits.get(name) ?? 1);
+    if (axis !== undefined && (isInteger || /width|height/i.test(name))) return this.size[axis]!;
+    return usualValue(name, isInteger) ?? (isInteger && isNamedAsCount(name) ? this.size[0] : otherwise);
+  }
+
+  private openSymbols(amount: Polynomial): NumberSymbol[] {
+    return symbolsOf(amount).filter((symbol) => !symbol.role && !this.values.has(symbol));
+  }
+}

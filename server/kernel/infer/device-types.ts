@@ -1,0 +1,53 @@
+// The types of a kernel's parameters and variables, for one instantiation.
+import { contextIn, contextOf, type Field, fieldsOfType } from '../../flow/cpp/scopes';
+import { completeBindings, type TemplateArgument } from '../../flow/cpp/templates';
+import { namedType, resolveType } from '../../flow/cpp/type-resolution';
+import { Lookups } from '../../flow/lookups';
+import { type Context, Machine } from '../../flow/machine';
+import { type Bindings, noBindings, type RecordType, type ResolvedType, unknownType } from '../../flow/types';
+import type { FunctionDeclaration, Type, Variable } from '../../syntax/ir';
+import type { Unit } from '../cut/unit';
+
+export class DeviceTypes {
+  private readonly machine: Machine;
+  private readonly home: Context;
+
+  constructor(
+    private readonly kernel: FunctionDeclaration,
+    unit: Unit,
+  ) {
+    this.machine = new Machine(new Lookups(unit.names, unit.mainPath), kernel, unit.mainPath);
+    this.home = contextOf(this.machine, kernel);
+  }
+
+  /** `given` followed by the template's defaults. */
+  bindings(given: readonly TemplateArgument[]): Bindings {
+    const parameters = this.kernel.templateParameters?.slice(0, given.length) ?? [];
+    const explicit = new Map(parameters.map(({ id }, index) => [id, given[index]!]));
+    return completeBindings(this.machine, this.kernel, explicit, this.home);
+  }
+
+  /** The type that a user means by `float4` or `filters::Box`. */
+  named(text: string): ResolvedType {
+    const { span } = this.kernel.name;
+    const parts = text.split('::').map((id) => ({ id: id.trim(), span }));
+    return namedType(this.machine, { ...parts.at(-1)!, qualifiers: parts.slice(0, -1) }, this.home) ?? unknownType;
+  }
+
+  inKernel(type: Type, bindings: Bindings = noBindings): ResolvedType {
+    return resolveType(this.machine, type, { ...this.home, bindings });
+  }
+
+  ofVariable(variable: Variable): ResolvedType {
+    return resolveType(this.machine, variable.type, contextOf(this.machine, variable));
+  }
+
+  fields(type: ResolvedType): ReadonlyMap<string, Field> {
+    return fieldsOfType(this.machine, type);
+  }
+
+  bases(record: RecordType): ResolvedType[] {
+    const context = { ...contextIn(this.machine, record), record: undefined };
+    return record.declaration?.bases.map((base) => resolveType(this.machine, base, context)) ?? [];
+  }
+}

@@ -1,0 +1,140 @@
+// Puts a whole launch together from the facts about one in the host code, or from the kernel alone.
+import { fetchFunctions, isSurfaceAccess } from '../../../model/fetch-functions';
+import type { Launch, NamedValue, Value } from '../../../model/launch';
+import type { FetchFact, LaunchFact, MemoryFact, TextureFact } from '../../flow/facts';
+import { type ResolvedType, sizeOf } from '../../flow/types';
+import type { FunctionDeclaration, Variable } from '../../syntax/ir';
+import { isReference, livesOnDevice } from '../cut/host-only';
+import { identifiersIn, type Needs } from '../cut/needs';
+import { qualifiedName } from '../kernels';
+import type { LinkedSizes } from '../plan';
+import { inferBuffer } from './buffers';
+import type { DeviceTypes } from './device-types';
+import { inferGeometry } from './geometry';
+import type { Instantiation } from './instantiation';
+import { habitsOf } from './kernel-habits';
+import { linkSizes } from './linked-sizes';
+import type { Origins } from './origins';
+import { inferTexture, type TextureNeed } from './textures';
+import { type Handle, isWhollyKnown, ValueBuilder } from './values';
+
+/** What every GPU gives a block without being asked for more. */
+const usualSharedBytes = 48 * 1024;
+
+/** Writes no bytes, so the variable keeps its initial value. */
+const untouched: Value = { kind: 'array', items: [] };
+
+export interface InferredLaunch {
+  readonly launch: Launch;
+  readonly linkedSizes: readonly LinkedSizes[];
+  /** How the host made each texture, by name, where that is known. */
+  readonly textureFacts: ReadonlyMap<string, TextureFact>;
+}
+
+function deviceVariables({ declarations, unit }: Needs): Variable[] {
+  const variables = [...declarations].filter((declaration) => declaration.kind === 'variable');
+  const onDevice = variables.filter((each) => !each.parent && (livesOnDevice(each) || isReference(each, unit)));
+  // A definition takes the place of an earlier `extern` declaration.
+  const ordered = onDevice.sort((a, b) => Number(b.specifiers.has('extern')) - Number(a.specifiers.has('extern')));
+  const writable = ordered.filter(({ specifiers }) => !specifiers.has('__shared__') && !specifiers.has('constexpr'));
+  return [...new Map(writable.map((variable) => [qualifiedName(variable), variable])).values()];
+}
+
+function needOf(handle: Handle, all: readonly FetchFact[], ids: ReadonlySet<string>): TextureNeed {
+  const ofKind = all.filter(({ fetch }) => isSurfaceAccess(fetch) === handle.isSurface);
+  const ownName = identifiersIn(handle.name).at(-1);
+  const tests: ((fetch: FetchFact) => boolean)[] = [
+    ({ samples }) => samples.some(({ fact }) => handle.fact !== undefined && fact.texture === handle.fact),
+    ({ samples }) => samples.some(({ fact }) => handle.fact !== undefined && fact.texture?.call === handle.fact.call),
+    ({ unknownHandleId }) => handle.unknownId !== undefined && unknownHandleId === handle.unknownId,
+    ({ handle: written }) => identifiersIn(written.span.text()).some((id) => id === ownName),
+    ({ samples }) => !handle.fact && samples.every(({ fact }) => !fact.texture),
+  ];
+  const fetches = tests.map((test) => ofKind.filter(test)).find((found) => found.length > 0) ?? [];
+  const named = [...ids].flatMap((id) => fetchFunctions.get(id) ?? []);
+  const usual = fetchFunctions.get(handle.isSurface ? 'surf2Dread' : 'tex2D')!;
+  const fetch = fetches[0]?.fetch ?? named.find((each) => isSurfaceAccess(each) === handle.isSurface) ?? usual;
+  // The fetches know more where one function leaves a handle, or its array, for another to find.
+  const linked = fetches.flatMap(({ samples }) => samples.flatMap((sample) => sample.fact.texture ?? []));
+  const isOwn = (texture: TextureFact): boolean => !handle.fact || texture.call === handle.fact.call;
+  const fact = handle.fact && linked.includes(handle.fact) ? handle.fact : (linked.find(isOwn) ?? handle.fact);
+  return { ...handle, fact, fetches, fetch };
+}
+
+function widestElement(types: readonly ResolvedType[]): number {
+  return Math.max(1, ...types.map((type) => (type.kind === 'pointer' ? (sizeOf(type.to) ?? 16) : 1)));
+}
+
+function symbolsOf(needs: Needs, fact: LaunchFact | undefined, types: DeviceTypes, values: ValueBuilder): NamedValue[] {
+  return deviceVariables(needs).flatMap((variable) => {
+    const name = qualifiedName(variable);
+    const inferred = fact?.globals().get(variable.name.id);
+    const keepsInitialValue = variable.value && (variable.specifiers.has('const') || !isWhollyKnown(inferred));
+    if (keepsInitialValue && inferred?.kind !== 'texture' && inferred?.kind !== 'pointer') {
+      return variable.specifiers.has('const') ? [] : { name, value: untouched };
+    }
+    const slot = { group: 'symbols', name, type: types.ofVariable(variable), inferred, at: fact?.call?.span, depth: 0 };
+    return { name, value: values.value(slot) };
+  });
+}
+
+export function inferLaunch(
+  kernel: FunctionDeclaration,
+  { launch: fact, bindings, isLaunched }: Instantiation,
+  needs: Needs,
+  types: DeviceTypes,
+  origins: Origins,
+): InferredLaunch {
+  const habits = habitsOf(needs.declarations);
+  const parameterTypes = kernel.parameters.map(({ type }) => types.inKernel(type, bindings));
+  const pitchUnits = new Map([...habits.byteOffsets].map((name) => [name, widestElement(parameterTypes)]));
+  const geometry = inferGeometry(fact, habits, pitchUnits);
+  const { grid, block, assumptions } = geometry;
+  const stores = fact?.stores ?? [];
+  const isWritten = (name: string, memory: MemoryFact | undefined): boolean =>
+    habits.written.has(name.split('.').at(-1)!) || (!!memory && stores.some(({ target }) => target.memory === memory));
+  const values = new ValueBuilder(types, needs.standIns, isWritten, assumptions, origins);
+
+  const kernelArguments = kernel.parameters.map((parameter, index) => {
+    const name = parameter.name.id || `argument${index + 1}`;
+    const at = (fact?.call?.launch && fact.call.arguments.values[index]?.span) ?? fact?.call?.span;
+    const given = fact?.arguments()[index];
+    // What another instantiation was given for its `T` does not suit this one.
+    const isForeign = !isLaunched && given?.kind === 'pointer' && given.type.name !== parameterTypes[index]!.name;
+    const inferred = isForeign ? undefined : given;
+    return {
+      name,
+      value: values.value({ group: 'arguments', name, type: parameterTypes[index]!, inferred, at, depth: 0 }),
+    };
+  });
+  const symbols = symbolsOf(needs, fact, types, values);
+  const buffers = values.buffers.map((need) => inferBuffer(need, stores, geometry, origins));
+  const textureNeeds = values.handles.map((handle) => needOf(handle, fact?.fetches ?? [], needs.ids));
+  const textures = textureNeeds.map((need) => inferTexture(need, geometry, origins));
+
+  const shared = fact?.call ? fact.sharedBytes : undefined;
+  const sharedBytes =
+    assumptions.settledCount(shared) ?? shared?.value ?? (habits.hasDynamicShared ? usualSharedBytes : 0);
+  for (const [index, [path, amounts]] of Object.entries({
+    grid: fact?.grid,
+    block: fact?.block,
+    sharedBytes: [shared],
+  }).entries()) {
+    const isKnown = !!fact?.call && !!amounts?.every((amount) => amount?.value !== undefined);
+    origins.record(path, isKnown, fact?.call?.launch?.values[index]?.span ?? fact?.call?.span);
+  }
+  if (!fact?.call) origins.notes.add(`No launch of ${kernel.name.id} was found, so every value is a default.`);
+
+  const launch = {
+    grid,
+    block,
+    sharedBytes,
+    arguments: kernelArguments,
+    symbols,
+    buffers,
+    textures,
+    origins: origins.byPath,
+  };
+  const textureFacts = new Map(textureNeeds.flatMap(({ name, fact: made }) => (made ? [[name, made] as const] : [])));
+  return { launch, linkedSizes: linkSizes(launch, geometry), textureFacts };
+}

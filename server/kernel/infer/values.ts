@@ -1,0 +1,215 @@
+// Builds the value of a parameter or a variable from its type, taking from the host code whatever it gives.
+import type { DataSource, NamedValue, ScalarType, Value } from '../../../model/launch';
+import { encodeValue } from '../../../model/value-layout';
+import { isReference } from '../../flow/cuda/declarations';
+import type { Inferred, MemoryFact, TextureFact } from '../../flow/facts';
+import type * as flow from '../../flow/types';
+import { channelsOf, components } from '../../flow/types';
+import type { Span, Variable } from '../../syntax/ir';
+import type { Assumptions } from './assumptions';
+import type { BufferNeed } from './buffers';
+import type { DeviceTypes } from './device-types';
+import { isNamedAsMatrix } from './guesses';
+import type { Origins } from './origins';
+
+/** Structs that point to structs are followed this far. */
+const deepestPointer = 3;
+/** All of constant memory, in floats. A longer array can only be a whole variable, whose rest stays as it is. */
+const longestArray = 16_384;
+/** How many elements of an array of handles or pointers get a texture or a buffer, where the host does not say. */
+const guessedTargets = 8;
+
+const nullPointer: Value = { kind: 'scalar', type: 'u64', value: 0 };
+
+/** One place in a launch that needs a value. */
+export interface Slot {
+  /** `arguments` or `symbols`. */
+  readonly group: string;
+  /** With dots, as in `scene.lights.0`. */
+  readonly name: string;
+  readonly type: flow.ResolvedType;
+  readonly inferred?: Inferred;
+  /** The host code that gives the value. */
+  readonly at?: Span;
+  readonly depth: number;
+  /** What an unknown number is, where its name should not decide. */
+  readonly filler?: (lane: number) => number;
+}
+
+export interface Handle {
+  readonly name: string;
+  readonly type: flow.ResolvedType;
+  readonly isSurface: boolean;
+  readonly fact?: TextureFact;
+  readonly unknownId?: number;
+}
+
+function scalarTypeOf({ numeric, bytes }: flow.ScalarType): ScalarType {
+  return `${numeric === 'float' ? 'f' : numeric === 'signed' ? 's' : 'u'}${bytes * 8}` as ScalarType;
+}
+
+export function isWhollyKnown(inferred: Inferred | undefined): boolean {
+  if (inferred?.kind !== 'fields') return inferred?.kind === 'number' && inferred.amount.value !== undefined;
+  const length = inferred.type.kind === 'array' ? (inferred.type.length ?? 1) : 1;
+  return inferred.fields.size >= length && [...inferred.fields.values()].every(isWhollyKnown);
+}
+
+/** A surface reference is declared with `void` for its texel. */
+function isVoid(argument: flow.ResolvedType | number | undefined): boolean {
+  return typeof argument === 'object' && argument.name === 'void';
+}
+
+function part(slot: Slot, key: string, type: flow.ResolvedType): Slot {
+  const inferred = slot.inferred?.kind === 'fields' ? slot.inferred.fields.get(key) : undefined;
+  return { ...slot, name: `${slot.name}.${key}`, type, inferred };
+}
+
+export class ValueBuilder {
+  readonly handles: Handle[] = [];
+  readonly buffers: BufferNeed[] = [];
+
+  constructor(
+    private readonly types: DeviceTypes,
+    private readonly standIns: ReadonlyMap<Variable, number>,
+    private readonly isWritten: (name: string, memory: MemoryFact | undefined) => boolean,
+    private readonly assumptions: Assumptions,
+    private readonly origins: Origins,
+  ) {}
+
+  value(slot: Slot): Value {
+    const { type } = slot;
+    switch (type.kind) {
+      case 'scalar':
+        return { kind: 'scalar', type: scalarTypeOf(type), value: this.number(slot, type, 0) };
+      case 'vector': {
+        const lanes = components.slice(0, type.count).map((key) => part(slot, key, type.element));
+        const values = lanes.map((lane, index) => this.number(lane, type.element, index));
+        this.origins.record(`${slot.group}.${slot.name}`, isWhollyKnown(slot.inferred), slot.at);
+        return { kind: 'vector', type: scalarTypeOf(type.element), values };
+      }
+      case 'handle':
+        return type.of === 'array' ? nullPointer : this.handle(slot, type.of === 'surface');
+      case 'pointer':
+        return this.pointer(slot, type.to);
+      case 'array':
+        return { kind: 'array', items: this.items(slot, type.of, Math.min(type.length ?? 0, longestArray)) };
+      case 'record':
+        return isReference(type) ? this.handle(slot, isVoid(type.templateArguments[0])) : this.struct(slot, type);
+      case 'unknown':
+        return nullPointer;
+    }
+  }
+
+  private number(slot: Slot, type: flow.ScalarType, lane: number): number {
+    const amount = slot.inferred?.kind === 'number' ? slot.inferred.amount : undefined;
+    this.origins.record(`${slot.group}.${slot.name}`, amount?.value !== undefined, slot.at);
+    const isInteger = type.numeric !== 'float';
+    const name = slot.name
+      .split('.')
+      .slice(/\.([xyzw]|\d+)$/.test(slot.name) ? -2 : -1)
+      .join('.');
+    const isOpen = !amount || !this.assumptions.isSettled(amount);
+    if (isOpen && slot.filler) return slot.filler(lane);
+    if (isOpen && type.numeric === 'bool') return 0;
+    const value = amount ? this.assumptions.valueOf(amount, name) : this.assumptions.guess(name, isInteger);
+    return !Number.isFinite(value) ? 1 : isInteger ? Math.trunc(value) : value;
+  }
+
+  /** Unknown floats are an identity where the name suggests a matrix, and otherwise weights that add up to one. */
+  private items(slot: Slot, of: flow.ResolvedType, length: number): Value[] {
+    const lanes = channelsOf(of);
+    const filler = (index: number): Slot['filler'] => {
+      if (!lanes) return slot.filler;
+      if (lanes.element.numeric !== 'float') return length > components.length ? () => 0 : slot.filler;
+      if (!isNamedAsMatrix(slot.name)) return slot.filler ?? (() => 1 / length);
+      const row = /\.(\d+)$/.exec(slot.name)?.[1];
+      const columns =
+        lanes.count > 1 ? lanes.count : length % 4 === 0 && length > 4 ? 4 : Math.round(Math.sqrt(length));
+      return (lane) => Number(row ? index === Number(row) : (index * lanes.count + lane) % (columns + 1) === 0);
+    };
+    const items: Value[] = [];
+    for (let index = 0; index < length; index++) {
+      const item = { ...part(slot, String(index), of), filler: filler(index) };
+      const isGuess = !item.inferred || item.inferred.kind === 'unknown';
+      items.push(!lanes && isGuess && index >= guessedTargets ? items[index % guessedTargets]! : this.value(item));
+    }
+    return items;
+  }
+
+  private struct(slot: Slot, record: flow.RecordType): Value {
+    const bases = this.types.bases(record).filter((base) => this.types.fields(base).size > 0);
+    const fields: NamedValue[] = bases.map((type) => ({ name: type.name, value: this.value({ ...slot, type }) }));
+    for (const [name, { type, member }] of this.types.fields(record)) {
+      if (member && member.owner !== record) continue;
+      const words = member && this.standIns.get(member.declaration);
+      const standIn: Value = { kind: 'array', items: Array.from({ length: words ?? 0 }, () => nullPointer) };
+      fields.push({ name, value: words ? standIn : this.value(name ? part(slot, name, type) : { ...slot, type }) });
+    }
+    const head = record.declaration?.span.text().split('{')[0] ?? '';
+    const align = Number(/(?:__align__|alignas|aligned)\s*\(\s*(\d+)/.exec(head)?.[1] ?? 1);
+    if (!record.declaration?.isUnion) return { kind: 'struct', fields, align };
+    const bytesOf = ({ value }: NamedValue): number => encodeValue(value).bytes.length;
+    return { kind: 'struct', fields: fields.sort((a, b) => bytesOf(b) - bytesOf(a)).slice(0, 1), align };
+  }
+
+  private handle({ name, type, inferred }: Slot, isDeclaredSurface: boolean): Value {
+    const fact = inferred?.kind === 'texture' ? inferred.texture : undefined;
+    const isSurface = type.kind === 'handle' ? isDeclaredSurface : (fact?.isSurface ?? isDeclaredSurface);
+    let handle = this.handles.find((other) => fact && other.fact === fact);
+    if (!handle) {
+      handle = { name, type, isSurface, fact, unknownId: inferred?.kind === 'unknown' ? inferred.id : undefined };
+      this.handles.push(handle);
+    }
+    return { kind: isSurface ? 'surface' : 'texture', name: handle.name };
+  }
+
+  private pointer(slot: Slot, to: flow.ResolvedType): Value {
+    const { name, inferred, depth } = slot;
+    const isNull = inferred?.kind === 'number' && inferred.amount.value === 0;
+    if (isNull || depth >= deepestPointer || (to.kind === 'unknown' && to.name !== 'void')) return nullPointer;
+    const pointer = inferred?.kind === 'pointer' ? inferred : undefined;
+    const { memory, offset: distance } = pointer?.pointer ?? {};
+    const offset = this.assumptions.settledCount(memory?.bytes?.amount) && this.assumptions.settledCount(distance);
+    const shared = this.buffers.find((other) => memory && other.memory === memory);
+    if (shared) return { kind: 'pointer', name: shared.name, offset };
+
+    const element = to.kind === 'unknown' ? (pointer?.pointer.element ?? to) : to;
+    const contents = { ...slot, group: 'buffers', type: element, inferred: pointer?.content, depth: depth + 1 };
+    this.buffers.push({ name, memory, ...this.contents(contents, memory) });
+    return { kind: 'pointer', name, offset };
+  }
+
+  private contents(slot: Slot, memory: MemoryFact | undefined): Omit<BufferNeed, 'name'> {
+    const { type, name, inferred } = slot;
+    const known = inferred?.kind === 'fields' && inferred.type.kind === 'array' ? inferred.fields.size : 0;
+    const lanes = channelsOf(type);
+    if (lanes || type.kind === 'unknown') {
+      const layout = { type: lanes ? scalarTypeOf(lanes.element) : 'u8', channels: lanes?.count ?? 1 } as const;
+      const isTable =
+        isWhollyKnown(inferred) &&
+        known * (lanes?.element.bytes ?? 0) * layout.channels === memory?.bytes?.amount.value;
+      this.origins.record(`buffers.${name}.data`, isTable, memory?.call.span);
+      if (isTable) return { ...layout, leastElements: known, data: this.table(slot, known) };
+      // Wide integers are often indices, which only zero keeps in range.
+      const isPicture = lanes?.element.numeric === 'float' || (lanes?.element.bytes ?? 1) < 4;
+      const pattern = isPicture && !this.isWritten(name, memory) ? 'testCard' : 'zeros';
+      return { ...layout, leastElements: 1, data: { kind: 'pattern', pattern } };
+    }
+    const length = known || (type.kind === 'record' ? 1 : guessedTargets);
+    const isLone = !known && type.kind === 'record';
+    const data: DataSource = isLone ? { kind: 'value', value: this.value(slot) } : this.table(slot, length);
+    const bytes = data.kind === 'value' ? encodeValue(data.value).bytes.length / length : 1;
+    const isFloats = [...this.types.fields(type).values()].every(
+      (field) => channelsOf(field.type)?.element.name === 'float',
+    );
+    const layout =
+      isFloats && type.kind === 'record' && bytes % 4 === 0
+        ? ({ type: 'f32', channels: bytes / 4 } as const)
+        : ({ type: 'u8', channels: bytes || 1 } as const);
+    return { ...layout, leastElements: length, data };
+  }
+
+  private table(slot: Slot, length: number): DataSource {
+    return { kind: 'value', value: { kind: 'array', items: this.items(slot, slot.type, length) } };
+  }
+}
