@@ -50,7 +50,7 @@ function summary({ findings, checkedFiles }: Report): string {
 
 export async function run(paths: string[], { format, fix, unsafeFixes }: CheckOptions): Promise<number> {
   const { project, targets, skipped } = await openProject(paths, { wholeRepository: fix });
-  const engine = new Engine(project, project.rules);
+  const engine = new Engine(project);
   const find = (): readonly Finding[] => engine.findings(targets);
   for (const { file, reason } of skipped) console.error(`${shownPath(file)} was not checked: ${reason}.`);
 

@@ -59,7 +59,12 @@ program
   .option('--compiler <path>', 'the C++ compiler to build it with')
   .action(lazily(() => import('./capture')));
 
-// lsp
+program
+  .command('lsp')
+  .description('Run the language server.')
+  .option('--stdio', 'talk over standard input and output, which is the default')
+  .option('--clientProcessId <id>', 'end when this process does')
+  .action(lazily(() => import('./lsp')));
 
 // doctor
 

@@ -1,11 +1,42 @@
-import type { ExtensionContext, LogOutputChannel } from 'vscode';
-import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import { window, type CodeAction, type ExtensionContext, type LogOutputChannel } from 'vscode';
+import {
+  CodeActionResolveRequest,
+  LanguageClient,
+  RevealOutputChannelOn,
+  TransportKind,
+} from 'vscode-languageclient/node';
+import type { InitializationOptions } from '../server/lsp/requests';
+import { requestFaithfulEdit } from './faithful-edit';
+
+export const sourceLanguages = ['cuda-cpp', 'cpp', 'c'];
+
+async function resolveCodeAction(server: LanguageClient, action: CodeAction): Promise<CodeAction> {
+  const unresolved = server.code2ProtocolConverter.asCodeActionSync(action);
+  try {
+    const resolved = await requestFaithfulEdit(() => server.sendRequest(CodeActionResolveRequest.type, unresolved));
+    return await server.protocol2CodeConverter.asCodeAction(resolved);
+  } catch (error) {
+    // VS Code would only log it, and the fix would seem to do nothing.
+    void window.showWarningMessage((error as Error).message);
+    return action;
+  }
+}
 
 export function createLanguageClient(context: ExtensionContext, log: LogOutputChannel): LanguageClient {
-  return new LanguageClient(
+  const server: LanguageClient = new LanguageClient(
     'texelscope',
     'Texelscope',
     { module: context.asAbsolutePath('dist/cli.js'), args: ['lsp'], transport: TransportKind.stdio },
-    { documentSelector: ['cuda-cpp', 'cpp', 'c'], outputChannel: log },
+    {
+      documentSelector: sourceLanguages.flatMap((language) => [
+        { language, scheme: 'file' },
+        { language, scheme: 'untitled' },
+      ]),
+      initializationOptions: { opensFiles: true } satisfies InitializationOptions,
+      outputChannel: log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      middleware: { resolveCodeAction: (action) => resolveCodeAction(server, action) },
+    },
   );
+  return server;
 }

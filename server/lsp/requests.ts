@@ -6,8 +6,6 @@ export const sampleCommand = 'texelscope.sample';
 export const captureCommand = 'texelscope.capture';
 
 export interface InitializationOptions {
-  /** The client has `sampleCommand` and `captureCommand`. Without them, CodeLenses would lead nowhere. */
-  readonly runsKernels?: boolean;
   /** The client answers an `encodingErrorCode` by opening the files and asking again. */
   readonly opensFiles?: boolean;
 }

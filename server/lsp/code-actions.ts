@@ -1,0 +1,111 @@
+import {
+  CodeActionKind,
+  LSPErrorCodes,
+  ResponseError,
+  type CodeAction,
+  type CodeActionParams,
+  type Diagnostic,
+} from 'vscode-languageserver';
+import { suppression } from '../engine';
+import { combineFixes } from '../fixes';
+import type { Finding } from '../rules/finding';
+import type { TextEdit } from '../syntax/location';
+import { toDiagnostic } from './diagnostics';
+import type { Root } from './root';
+import type { Workspace } from './workspace';
+import { toWorkspaceEdit } from './workspace-edit';
+
+const fixAllKind = `${CodeActionKind.SourceFixAll}.texelscope`;
+export const codeActionKinds = [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite, fixAllKind];
+
+interface Offer {
+  readonly title: string;
+  readonly kind: string;
+  /** Tells apart offers with one title. */
+  readonly origin?: string;
+  readonly diagnostics?: Diagnostic[];
+  readonly isPreferred?: boolean;
+  edits(): readonly TextEdit[];
+}
+
+/** Enough to find an offer again. Its edits are computed from the text as it stands when the user chooses it. */
+interface ActionData {
+  readonly request: Pick<CodeActionParams, 'textDocument' | 'range'>;
+  readonly origin?: string;
+}
+
+function findingOffers(root: Root, finding: Finding): Offer[] {
+  const diagnostic = toDiagnostic(root, finding);
+  const { line, character } = diagnostic.range.start;
+  const shared = { kind: CodeActionKind.QuickFix, diagnostics: [diagnostic], origin: `${line}:${character}` };
+  return [
+    ...finding.fixes.map((fix, index) => ({
+      ...shared,
+      title: fix.title,
+      isPreferred: index === 0,
+      edits: () => fix.edits(),
+    })),
+    { ...shared, title: `Suppress ${finding.rule} with a comment`, edits: () => [suppression(root.project, finding)] },
+  ];
+}
+
+function offersAt(root: Root, file: string, { range }: ActionData['request']): Offer[] {
+  const [start, end] = [root.offset(file, range.start), root.offset(file, range.end)];
+  const findings = root.engine.findings([file]);
+  const here = findings.filter(({ at }) => at.start <= end && at.end >= start);
+  const hasSafeFix = ({ fixes }: Finding): boolean => fixes.some((fix) => fix.safe);
+  const fixAll = {
+    title: 'Apply all safe Texelscope fixes in this file',
+    edits: () => combineFixes(findings, { allowsUnsafe: false, mayEdit: (path) => path === file }).edits,
+  };
+  return [
+    ...here.flatMap((finding) => findingOffers(root, finding)),
+    ...root.engine
+      .refactors(file, start)
+      .map((fix) => ({ title: fix.title, kind: CodeActionKind.RefactorRewrite, edits: () => fix.edits() })),
+    ...(findings.some(hasSafeFix) ? [{ ...fixAll, kind: fixAllKind }] : []),
+  ];
+}
+
+/** A source action is offered only to a client that asks for one, as on save. */
+function isWanted(kind: string, only: readonly string[] = [CodeActionKind.QuickFix, CodeActionKind.Refactor]): boolean {
+  return only.some((wanted) => wanted === '' || `${kind}.`.startsWith(`${wanted}.`));
+}
+
+function withEdit(workspace: Workspace, root: Root, action: CodeAction, offer: Offer): CodeAction {
+  const edits = offer.edits();
+  if (edits.length === 0 && offer.kind !== fixAllKind) {
+    throw new ResponseError(LSPErrorCodes.RequestFailed, `“${offer.title}” cannot be done safely here.`);
+  }
+  return { ...action, edit: toWorkspaceEdit(workspace, [{ root, edits }]) };
+}
+
+export function codeActions(workspace: Workspace, { textDocument, range, context }: CodeActionParams): CodeAction[] {
+  const { root, file } = workspace.find(textDocument.uri) ?? {};
+  if (!root || !file) return [];
+  const request = { textDocument, range };
+  const support = workspace.client.capabilities.textDocument?.codeAction;
+  return offersAt(root, file, request)
+    .filter(({ kind }) => isWanted(kind, context.only))
+    .flatMap((offer) => {
+      const { title, kind, diagnostics, isPreferred, origin } = offer;
+      const action = { title, kind, diagnostics, isPreferred, data: { request, origin } satisfies ActionData };
+      if (support?.resolveSupport?.properties.includes('edit')) return [action];
+      try {
+        return [withEdit(workspace, root, action, offer)];
+      } catch (error) {
+        if (!(error instanceof ResponseError)) throw error;
+        return support?.disabledSupport ? [{ ...action, disabled: { reason: error.message } }] : [];
+      }
+    });
+}
+
+export function resolveCodeAction(workspace: Workspace, action: CodeAction): CodeAction {
+  const { request, origin } = action.data as ActionData;
+  const found = workspace.find(request.textDocument.uri);
+  const offer =
+    found &&
+    offersAt(found.root, found.file, request).find((each) => each.title === action.title && each.origin === origin);
+  if (!offer) throw new ResponseError(LSPErrorCodes.RequestFailed, 'The file has changed. Choose the fix again.');
+  return withEdit(workspace, found.root, action, offer);
+}

@@ -1,0 +1,128 @@
+import { statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { Connection, InitializeParams } from 'vscode-languageserver';
+import { findProjectRoot, isSourcePath, projectFileNames } from '../project/load';
+import { Documents } from './documents';
+import { Indexer } from './indexer';
+import { Pacer } from './pacer';
+import { Publisher } from './publisher';
+import type { InitializationOptions } from './requests';
+import { Root } from './root';
+import { editorSettings } from './settings';
+
+/** Where untitled documents are taken to be while no folder is open. Nothing is written there. */
+const nowhere = path.join(tmpdir(), 'texelscope-untitled');
+
+/** What the editor has open, kept in step with the editor and the disk. */
+export class Workspace {
+  readonly pacer = new Pacer();
+  readonly documents = new Documents(() => this.folders[0]?.folder ?? nowhere);
+  readonly indexer: Indexer;
+  readonly options: InitializationOptions;
+  settings = editorSettings();
+  private readonly publisher: Publisher;
+  private folders: Root[] = [];
+  /** The projects of open files that lie outside every folder. */
+  private strays: Root[] = [];
+
+  constructor(
+    connection: Connection,
+    readonly client: InitializeParams,
+  ) {
+    this.options = client.initializationOptions ?? {};
+    this.publisher = new Publisher(connection, this);
+    this.indexer = new Indexer(connection, this.pacer, () => this.publisher.update());
+    this.documents.listen(connection, (file) => this.documentChanged(file));
+  }
+
+  folderRoots(): readonly Root[] {
+    return this.folders;
+  }
+
+  /** The innermost folder around a file, or else a project that reads it. */
+  rootOf(file: string): Root | undefined {
+    const around = this.folders.filter((root) => root.contains(file));
+    return (
+      around.sort((a, b) => b.folder.length - a.folder.length)[0] ??
+      this.roots().find((root) => root.project.text(file) !== undefined)
+    );
+  }
+
+  find(uri: string): { root: Root; file: string } | undefined {
+    const file = this.documents.fileOf(uri);
+    const root = this.rootOf(file);
+    return root?.project.text(file) === undefined ? undefined : { root, file };
+  }
+
+  /** The root that has a file's diagnostics, if it is to show any. */
+  reporterOf(file: string): Root | undefined {
+    const root = this.rootOf(file);
+    if (root?.project.text(file) === undefined) return undefined;
+    if (this.documents.at(file)) return root;
+    const reportsAll = this.settings.diagnostics.scope === 'workspace' && this.folders.includes(root);
+    return reportsAll && root.accepts(file) ? root : undefined;
+  }
+
+  folderFiles(): string[] {
+    return this.folders.flatMap((root) => root.project.paths());
+  }
+
+  configure(settings: unknown): void {
+    this.settings = editorSettings(settings);
+    this.publisher.update();
+  }
+
+  changeFolders(added: readonly string[], removed: readonly string[] = []): void {
+    const roots = added.map((folder) => new Root(folder, this.documents));
+    this.folders = [...this.folders.filter(({ folder }) => !removed.includes(folder)), ...roots];
+    for (const root of roots) this.indexer.add(root);
+    for (const file of this.documents.paths()) this.documentChanged(file);
+    this.publisher.update();
+  }
+
+  /** Files or whole folders were created, changed, renamed or deleted. */
+  diskChanged(paths: readonly string[]): void {
+    for (const root of this.roots()) {
+      const { version } = root.project;
+      const inside = paths.filter((changed) => root.contains(changed) || root.project.text(changed) !== undefined);
+      for (const file of inside.filter(isSourcePath)) root.refresh(file);
+      if (inside.some((changed) => needsRescan(root, changed))) this.indexer.rescan(root);
+      if (root.project.version !== version) this.publisher.update();
+    }
+  }
+
+  private roots(): Root[] {
+    return [...this.folders, ...this.strays];
+  }
+
+  private documentChanged(file: string): void {
+    this.pacer.noteRequest();
+    const open = this.documents.at(file);
+    const owner = this.rootOf(file) ?? (open && this.addStray(file, open.getText()));
+    for (const root of this.roots()) {
+      if (root === owner || root.project.text(file) !== undefined) root.refresh(file);
+    }
+    if (!open)
+      this.strays = this.strays.filter((root) => this.documents.paths().some((each) => this.rootOf(each) === root));
+    this.publisher.update(file);
+  }
+
+  private addStray(file: string, text: string): Root {
+    // A glance at a system header must not set off a scan of everything around it.
+    const isCuda = /\.cuh?$/.test(file) || /cuda|__device__/i.test(text);
+    const wantsProject = isCuda && statSync(file, { throwIfNoEntry: false }) !== undefined;
+    const root = new Root(wantsProject ? findProjectRoot(file) : path.dirname(file), this.documents, file);
+    this.strays.push(root);
+    if (wantsProject) this.indexer.add(root);
+    return root;
+  }
+}
+
+/** An editor reports a folder that came or went as one event, without the files in it. */
+function needsRescan({ project }: Root, changed: string): boolean {
+  if (projectFileNames.includes(path.basename(changed))) return true;
+  if (isSourcePath(changed) || changed.split(path.sep).includes('.git')) return false;
+  const found = statSync(changed, { throwIfNoEntry: false });
+  return found ? found.isDirectory() : project.paths().some((file) => file.startsWith(changed + path.sep));
+}
