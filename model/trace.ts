@@ -95,7 +95,9 @@ export interface TileRequest extends Plane, Rectangle {
   readonly step: number;
 }
 
-export type TileValues = Float32Array | Uint32Array | Int32Array | Float64Array;
+/** As stored, whatever the read mode; compressed texels are decoded to RGBA floats. */
+export type TileValues =
+  Uint8Array | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array | Float32Array | Float64Array;
 
 /** Cut to the plane. `width` and `height` count the values that it holds, channels interleaved. */
 export interface Tile extends Rectangle {

@@ -35,7 +35,7 @@ function placeInSequence(values: readonly Value[], leastAlign: number): Placemen
   return { size: alignUp(end, align), align, members };
 }
 
-function place(value: Value): Placement {
+export function place(value: Value): Placement {
   switch (value.kind) {
     case 'scalar':
       return { size: scalarBytes(value.type), align: scalarBytes(value.type) };

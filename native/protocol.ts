@@ -101,6 +101,8 @@ export type Reply =
   /** The user's code has started, or has got further: `done` runs from 0 to 1. */
   | { readonly kind: 'executing'; readonly backend: Backend; readonly done: number }
   | { readonly kind: 'executed' }
+  /** The runner no longer holds this run. */
+  | { readonly kind: 'dropped'; readonly run: number }
   | {
       readonly kind: 'failure';
       readonly failure: FailureKind;

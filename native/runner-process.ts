@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import type { Backend, RunSummary } from '../model/trace';
 import { type Reply, type Request, RunFailure, type RunnerSettings, type RunRequest } from './protocol';
+import { scratchFolder } from './scratch';
 
 export interface CallOptions {
   /** Aborting work that has begun may cost the process, and so make the next run slower. */
@@ -13,6 +14,7 @@ const defaultTimeoutSeconds = 10;
 /** Work that ends this soon after it was cancelled keeps its process, with the GPU context in it. */
 const cancelGraceMilliseconds = 500;
 const maxPrintedLength = 1 << 20;
+const maxComplaintLength = 1000;
 
 const faultsBySignal: Readonly<Record<string, string>> = {
   SIGSEGV: 'read or wrote memory outside its buffers',
@@ -31,9 +33,11 @@ interface Call extends CallOptions {
 export class RunnerProcess {
   alive = true;
   private readonly child: ChildProcess;
-  private held: number[] = [];
+  private readonly held = new Set<number>();
+  private readonly scratch = scratchFolder();
   private pending?: Call;
   private executing?: Backend;
+  private fault?: RunFailure;
   private watchdog?: NodeJS.Timeout;
   private printed = '';
   private complaints = '';
@@ -45,13 +49,15 @@ export class RunnerProcess {
     this.child = fork(script, [JSON.stringify(settings)], {
       serialization: 'advanced',
       execArgv: [],
+      // So that what it and its compilers leave behind goes with it, however it ends.
+      env: { ...process.env, TMPDIR: this.scratch.path, TEMP: this.scratch.path },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });
     this.child.stdout!.setEncoding('utf8').on('data', (text: string) => {
       if (this.printed.length <= maxPrintedLength) this.printed += text;
     });
     this.child.stderr!.setEncoding('utf8').on('data', (text: string) => {
-      this.complaints = (this.complaints + text).slice(-1000);
+      this.complaints = (this.complaints + text).slice(0, maxComplaintLength);
     });
     this.child.on('message', (reply: Reply) => this.receive(reply));
     this.child.on('error', (error) => this.stop(new RunFailure('killed', `The runner failed: ${error.message}`)));
@@ -63,13 +69,13 @@ export class RunnerProcess {
   }
 
   holds(run: number): boolean {
-    return this.held.includes(run);
+    return this.held.has(run);
   }
 
   async run(run: number, request: RunRequest, keep: readonly number[], options: CallOptions): Promise<RunSummary> {
-    this.printed = '';
+    this.printed = this.complaints = '';
     const summary = (await this.call({ kind: 'run', run, request, keep }, options)) as RunSummary;
-    this.held = [...this.held.filter((id) => keep.includes(id)), run];
+    this.held.add(run);
     // The pipe with the kernel's output is read in the same turn of the event loop as the answer.
     await new Promise(setImmediate);
     const cut = this.printed.length > maxPrintedLength ? '\n[The rest is left out.]' : '';
@@ -96,20 +102,23 @@ export class RunnerProcess {
   stop(failure: RunFailure): void {
     this.alive = false;
     this.child.kill('SIGKILL');
+    this.scratch.free();
     this.pending?.reject(failure);
   }
 
   private receive(reply: Reply): void {
     if (reply.kind === 'answer') this.pending?.resolve(reply.value);
     else if (reply.kind === 'executed') this.watch(undefined);
+    else if (reply.kind === 'dropped') this.held.delete(reply.run);
     else if (reply.kind === 'executing') {
       this.watch(reply.backend);
       this.pending?.onProgress?.(reply.done);
     } else {
       const failure = new RunFailure(reply.failure, reply.message, reply.messages);
-      // A fault leaves a GPU context unusable, and may have damaged the process's memory on the CPU.
-      if (reply.failure === 'fault') this.stop(failure);
-      else this.pending?.reject(failure);
+      if (reply.failure !== 'fault') return this.pending?.reject(failure);
+      // A fault leaves a GPU context unusable, and the CPU's fibers halfway through a kernel.
+      this.fault = failure;
+      this.child.kill('SIGKILL');
     }
   }
 
@@ -124,6 +133,9 @@ export class RunnerProcess {
   }
 
   private explainExit(code: number | null, signal: string | null): RunFailure {
+    // The driver prints where an assertion failed.
+    if (this.fault)
+      return new RunFailure('fault', `${this.fault.message}\n${this.complaints.split('\n', 1)[0]}`.trim());
     const fault = this.executing === 'cpu' && signal ? faultsBySignal[signal] : undefined;
     if (fault) return new RunFailure('fault', `The kernel ${fault}.`);
     const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;

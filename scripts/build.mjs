@@ -43,6 +43,8 @@ const bundles = {
 
   cli: { ...forNode, entryPoints: ['cli/main.ts'] },
 
+  runner: { ...forNode, entryPoints: ['native/runner.ts'] },
+
   extension: { ...forNode, entryPoints: ['client/extension.ts'] },
 
   webview: { ...forBrowser, entryPoints: ['webview/main.tsx'] },

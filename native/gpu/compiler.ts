@@ -1,0 +1,38 @@
+import type { DeviceSource } from '../../model/launch';
+
+export interface CompileJob extends Pick<DeviceSource, 'includePaths' | 'fastMath'> {
+  readonly text: string;
+  /** Kernels and variables whose names in the binary are wanted. */
+  readonly names: readonly string[];
+  /** Whether it is to be linked with other code. */
+  readonly relocatable: boolean;
+  readonly maxRegisters: number;
+}
+
+export interface Compiled {
+  /** A cubin; or PTX, where the compiler is too old to know the GPU. */
+  readonly image: Uint8Array;
+  readonly isPtx: boolean;
+  readonly ptx: string;
+  readonly loweredNames: readonly string[];
+}
+
+export interface DeviceCompiler {
+  readonly name: string;
+  /** As the driver counts: 12040 for 12.4. */
+  readonly version: number;
+  /** Throws a `RunFailure` where the code does not compile. */
+  compile(job: CompileJob, architecture: number): Compiled;
+}
+
+/** Those that NVRTC and nvcc spell alike. */
+export function commonOptions({ includePaths, fastMath, relocatable, maxRegisters }: CompileJob): string[] {
+  return [
+    '--std=c++17',
+    '--disable-warnings',
+    `--maxrregcount=${maxRegisters}`,
+    `--relocatable-device-code=${relocatable}`,
+    ...(fastMath ? ['--use_fast_math'] : []),
+    ...includePaths.map((folder) => `--include-path=${folder}`),
+  ];
+}

@@ -1,0 +1,127 @@
+import type { DeviceSource } from '../../model/launch';
+import type { Texture } from '../../model/texture';
+import { alignUp } from '../../model/value-layout';
+import fetchHeader from '../device/fetch.h?raw';
+import { checkArguments, checkSymbol } from '../device/signature';
+import {
+  type Executor,
+  type Invocation,
+  type Memory,
+  type Placement,
+  type Program,
+  Scope,
+  type Storage,
+} from '../executor';
+import { RunFailure, type RunnerSettings } from '../protocol';
+import { Builder, type Built, kernelRegisters } from './builder';
+import { Driver } from './driver';
+import fingerprintSource from './fingerprint.cu?raw';
+import { link, Module } from './module';
+import { GpuStorage } from './storage';
+import { watchStores } from './watch-stores';
+
+export class GpuExecutor implements Executor {
+  readonly backend = 'gpu';
+  readonly device: string;
+  readonly shards = 32;
+  private readonly driver = new Driver();
+  private readonly builder: Builder;
+  private fingerprinter?: { module: Module; sum: bigint };
+
+  constructor(settings: RunnerSettings) {
+    const devices = this.driver.devices();
+    const device = devices[settings.device ?? 0];
+    if (!device) {
+      const present = devices.map(({ name }, ordinal) => `${ordinal} (${name})`).join(', ') || 'none';
+      throw new RunFailure('unavailable', `There is no GPU ${settings.device ?? 0}. The driver lists ${present}.`);
+    }
+    this.device = device.name;
+    this.builder = new Builder(settings, this.driver.version, device.architecture);
+    this.driver.call('cuCtxSetCurrent', this.driver.make('cuDevicePrimaryCtxRetain', device.handle));
+  }
+
+  compile(source: DeviceSource, symbols: readonly string[], traced: boolean): Program {
+    const built = this.builder.build(source, symbols, traced);
+    const { kernel, support } = built;
+    const image = support ? link(this.driver, [kernel, support], kernelRegisters) : kernel.image;
+    return {
+      compiler: built.compiler,
+      launch: (invocation) =>
+        this.launch(invocation.watches ? this.watching(built) : image, kernel.loweredNames, invocation),
+      free: () => undefined,
+    };
+  }
+
+  allocate(size: number): Memory {
+    const { driver } = this;
+    const padded = alignUp(size + 1, 8);
+    const address = driver.make('cuMemAlloc_v2', padded);
+    driver.call('cuMemsetD8_v2', address, 0, padded);
+    return {
+      address,
+      size,
+      write: (bytes, offset = 0) => driver.call('cuMemcpyHtoD_v2', address + BigInt(offset), bytes, bytes.length),
+      read: (offset, length) => this.read(address + BigInt(offset), length),
+      fingerprint: () => this.fingerprint(address, padded / 8),
+      free: () => driver.attempt('cuMemFree_v2', address),
+    };
+  }
+
+  store(texture: Texture, isSurface: boolean, placement?: Placement): Storage {
+    const place = placement ?? ((bytes: number): Memory => this.allocate(bytes));
+    return Scope.guard((scope) => new GpuStorage(this.driver, scope, texture, isSurface, place));
+  }
+
+  private read(address: bigint, length: number): Uint8Array {
+    const bytes = Buffer.allocUnsafeSlow(length);
+    if (length > 0) this.driver.call('cuMemcpyDtoH_v2', bytes, address, length);
+    return new Uint8Array(bytes.buffer);
+  }
+
+  private watching({ kernel, support }: Built): Uint8Array {
+    if (!support)
+      throw new RunFailure('unavailable', "Finding an element's writer needs a driver as new as the toolkit.");
+    const image = Buffer.from(`${watchStores(kernel.ptx)}\0`);
+    return link(this.driver, [{ image, isPtx: true }, support], kernelRegisters);
+  }
+
+  private launch(image: Uint8Array, [kernelName, ...symbolNames]: readonly string[], invocation: Invocation): void {
+    const { driver } = this;
+    Scope.during((scope) => {
+      const module = scope.own(new Module(driver, image, kernelName!));
+      const sizes = module.parameterSizes();
+      if (sizes) checkArguments(invocation.arguments, sizes);
+      const set = (lowered: string, symbol: Invocation['symbols'][number]): void => {
+        const variable = module.variable(lowered);
+        if (!variable) return;
+        checkSymbol(symbol, variable.size);
+        driver.call('cuMemcpyHtoD_v2', variable.address, symbol.bytes, symbol.bytes.length);
+      };
+      invocation.symbols.forEach((symbol, i) => set(symbolNames[i]!, symbol));
+      set('texelscope_tracer', { name: 'tracer', bytes: invocation.tracer });
+      invocation.onProgress(0);
+      const parameters = invocation.arguments.map((argument) => argument.bytes);
+      module.launch(invocation.grid, invocation.block, invocation.sharedBytes, parameters);
+    });
+  }
+
+  private fingerprint(address: bigint, words: number): bigint {
+    if (!this.fingerprinter) {
+      const source = {
+        text: fetchHeader + fingerprintSource,
+        kernel: 'fingerprint',
+        sites: [],
+        includePaths: [],
+        defines: [],
+      };
+      const { image, loweredNames } = this.builder.build(source, ['sum'], false).kernel;
+      const module = new Module(this.driver, image, loweredNames[0]!);
+      this.fingerprinter = { module, sum: module.variable(loweredNames[1]!)!.address };
+    }
+    const { module, sum } = this.fingerprinter;
+    this.driver.call('cuMemsetD8_v2', sum, 0, 8);
+    const parameters = [address, BigInt(words)].map((value) => new Uint8Array(BigUint64Array.of(value).buffer));
+    module.launch([512, 1, 1], [256, 1, 1], 0, parameters);
+    return new BigUint64Array(this.read(sum, 8).buffer)[0]!;
+  }
+}
