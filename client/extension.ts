@@ -1,4 +1,5 @@
 import { commands, window, type ExtensionContext } from 'vscode';
+import { registerCapture } from './capture';
 import { createLanguageClient } from './language-client';
 import { registerMigration } from './migration';
 import { registerPanel } from './panel';
@@ -10,7 +11,7 @@ const parts: readonly ((services: Services) => void)[] = [
 
   registerPanel,
 
-  // capture
+  registerCapture,
 ];
 
 export async function activate(context: ExtensionContext): Promise<void> {

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ProcessExecution, Task, tasks, type WorkspaceFolder } from 'vscode';
 import type { SessionReport } from '../../native/capture/session';
+import { runnerSettings } from '../runner-settings';
 import type { Program } from './program-choice';
 
 /** Its exit status; undefined if it was stopped or has no process. */
@@ -39,13 +40,24 @@ export async function runCaptureTask(
   const scratch = await mkdtemp(path.join(tmpdir(), 'texelscope-'));
   const report = path.join(scratch, 'report.json');
   try {
-    const commandLine = [cli, 'capture', '--check', `--report=${report}`, ...options, '--', ...program.command];
+    const { cudaPath, compiler } = runnerSettings();
+    const tools = [...(cudaPath ? [`--cuda-path=${cudaPath}`] : []), ...(compiler ? [`--compiler=${compiler}`] : [])];
+    const commandLine = [
+      cli,
+      'capture',
+      '--check',
+      `--report=${report}`,
+      ...tools,
+      ...options,
+      '--',
+      ...program.command,
+    ];
     const env = { ...program.env, ELECTRON_RUN_AS_NODE: '1' };
     const execution = new ProcessExecution(process.execPath, commandLine, {
       cwd: program.cwd ?? folder.uri.fsPath,
       env,
     });
-    const task = new Task({ type: 'texelscope' }, folder, 'Capture', 'Texelscope', execution, []);
+    const task = new Task({ type: 'process' }, folder, 'Capture', 'Texelscope', execution, []);
     task.presentationOptions = { clear: true, echo: false, showReuseMessage: false };
     await runToEnd(task);
     if (!existsSync(report)) throw new Error('The program was not run to its end. The terminal says why.');

@@ -1,0 +1,75 @@
+// A capture as the panel, the HTML report and `sample` see it.
+import type { Launch } from '../model/launch';
+import type { RunSummary } from '../model/trace';
+import { planFrom } from '../native/capture/kernel-source';
+import type { Capture } from '../native/capture/reader';
+import { instantiationOf, recordedLaunch, replayLaunch } from '../native/capture/replay';
+import { displayName, parseSignature } from '../native/capture/signature';
+import { judgeReplay, type Verdict } from '../native/capture/verdict';
+import type { Runner } from '../native/runner-client';
+import type { SamplePlan, SampleRequest } from '../server/kernel/plan';
+import { failureNotices, noteNotices } from './notices';
+import type { Notice, Prepared, Subject } from './subject';
+
+/** The file that defines the kernel, and how to read it as it now stands. */
+export interface KernelFile {
+  readonly file: string;
+  read(): PromiseLike<string>;
+  plan(request: SampleRequest): PromiseLike<SamplePlan>;
+}
+
+const roundingNote =
+  "On the CPU, fused multiply-adds and functions such as `sinf` may round differently from the GPU's.";
+
+export class CaptureSubject implements Subject {
+  readonly kernel: string;
+  readonly file?: string;
+  private replayed?: Launch;
+
+  constructor(
+    private readonly capture: Capture,
+    private readonly kernelFile?: KernelFile,
+  ) {
+    this.kernel = displayName(parseSignature(capture.kernel));
+    this.file = kernelFile?.file;
+  }
+
+  /** Until a source has served once, its faults do not keep the captured data from being shown. */
+  async prepare(): Promise<Prepared> {
+    if (!this.kernelFile) {
+      const text = `The source of \`${this.kernel}\` was not found, so it cannot be replayed. Memory is shown as the launch left it.`;
+      return this.recorded([{ severity: 'info', text }]);
+    }
+    try {
+      return await this.replay(this.kernelFile);
+    } catch (error) {
+      if (this.replayed) throw error;
+      return this.recorded(failureNotices(error));
+    }
+  }
+
+  async replay(kernelFile: KernelFile): Promise<Prepared & Pick<SamplePlan, 'source'>> {
+    const { capture } = this;
+    const wanted = { kernel: parseSignature(capture.kernel).name, instantiation: instantiationOf(capture) };
+    const { source, launch, files } = await planFrom(kernelFile.file, kernelFile.read, (file) =>
+      kernelFile.plan({ file, ...wanted }),
+    );
+    this.replayed = await replayLaunch(capture, launch);
+    return { source, files, launch: this.replayed, notices: noteNotices(capture) };
+  }
+
+  verdict(runner: Runner, { id }: RunSummary): Promise<Verdict> {
+    return judgeReplay(this.capture, this.replayed!, (...stretch) => runner.ask(id, 'bytes', stretch));
+  }
+
+  async judge(runner: Runner, run: RunSummary): Promise<Notice[]> {
+    const { equal, text } = await this.verdict(runner, run);
+    if (equal) return [{ severity: 'success', text }];
+    return [{ severity: 'warning', text: run.backend === 'cpu' ? `${text} ${roundingNote}` : text }];
+  }
+
+  private async recorded(notices: readonly Notice[]): Promise<Prepared> {
+    const launch = await recordedLaunch(this.capture);
+    return { launch, files: this.file ? [this.file] : [], notices: [...notices, ...noteNotices(this.capture)] };
+  }
+}

@@ -1,0 +1,113 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import {
+  address,
+  copyDevice,
+  copySource,
+  copyStep,
+  framesIn,
+  linearResource,
+  pretendToolkit,
+  refusedTexture,
+  simulatedProgram,
+} from '../capture/simulation';
+import { writeFiles } from '../support/scratch';
+import { projectRoot } from '../tools';
+import { type Editor, lacksEditor, openEditor } from './harness';
+
+const fixture = readFileSync(path.join(projectRoot, 'test/capture/fixtures/kinds-v1.texelcapture'));
+
+describe.skipIf(lacksEditor)('captures in the editor', () => {
+  let editor: Editor;
+  beforeAll(async () => {
+    const files = {
+      'copy.cu': copySource,
+      'host.cpp': 'void setUp() {}\nint main() {}\n',
+      'sourceless.texelcapture': fixture,
+    };
+    editor = await openEditor({ copyOf: 'examples', files });
+  });
+  afterAll(() => editor?.close());
+
+  const open = (name: string) =>
+    editor.evaluate(
+      ({ commands, Uri }, file) => commands.executeCommand('vscode.open', Uri.file(file)),
+      path.join(editor.folder, name),
+    );
+  const row = (name: RegExp) => editor.page.getByRole('treeitem').filter({ hasText: name }).first();
+
+  it('lists textures and their state in Run and Debug', async () => {
+    await editor.command('texelscope.textures.focus');
+    await row(/mix<8>/).click();
+    await row(/texture 7/).click();
+    expect(await row(/texture 7/).textContent()).toContain('8 × 8 · u8x4 · point');
+    expect(await row(/^read/).textContent()).toContain('normalized float');
+  });
+
+  it('shows a capture whose source is missing', async () => {
+    await open('sourceless.texelcapture');
+    await editor.webview().getByText('was not found, so it cannot be replayed').waitFor();
+    await editor.webview().getByText('texture1', { exact: true }).first().waitFor({ state: 'attached' });
+    await editor.screenshot('capture-sourceless');
+    await row(/mix<8>/).click();
+  });
+
+  it('captures the program of launch.json, marks what it refused, and replays edits', async () => {
+    const { folder, page } = editor;
+    const refused = refusedTexture(
+      linearResource(address(0) + 12, 16),
+      undefined,
+      null,
+      framesIn(folder, 'host.cpp', ['setUp']),
+    );
+    const env = pretendToolkit(path.join(folder, '../toolkit'));
+    const configuration = {
+      name: 'Simulated',
+      type: 'cuda-gdb',
+      request: 'launch',
+      program: process.execPath,
+      args: [simulatedProgram, '${workspaceFolder}/script.json'],
+      env,
+    };
+    writeFiles(folder, {
+      'script.json': JSON.stringify({ ...copyDevice, steps: [{ event: 'refused', details: refused }, copyStep] }),
+    });
+    await editor.evaluate(
+      ({ workspace }, added) => workspace.getConfiguration('launch').update('configurations', [added]),
+      configuration,
+    );
+
+    await editor.open('copy.cu');
+    await page.getByRole('button', { name: 'Capture from program…' }).click();
+    await page.getByRole('option', { name: /Simulated/ }).click();
+    await page.getByText('Which launch of copy?').first().waitFor();
+    await page.keyboard.press('Enter');
+    await editor.webview().getByText('Press Run').waitFor();
+
+    const diagnostics = await editor.evaluate(
+      ({ languages, Uri }, file) =>
+        languages.getDiagnostics(Uri.file(file)).map(({ range, message }) => [range.start.line, message]),
+      path.join(folder, 'host.cpp'),
+    );
+    expect(diagnostics).toEqual([
+      [0, 'cudaCreateTextureObject failed: the pointer is 12 bytes past a 512-byte boundary.'],
+    ]);
+
+    await editor.webview().getByRole('button', { name: 'Run', exact: true }).click();
+    await editor.webview().getByText('equals the captured output').waitFor();
+    await editor.evaluate(
+      async ({ Position, workspace, WorkspaceEdit }, file) => {
+        const edit = new WorkspaceEdit();
+        edit.insert(
+          (await workspace.openTextDocument(file)).uri,
+          new Position(2, '    out[threadIdx.x] = '.length),
+          '2 * ',
+        );
+        await workspace.applyEdit(edit);
+      },
+      path.join(folder, 'copy.cu'),
+    );
+    await editor.webview().getByText('in 4 of 4 values (by at most 4)').waitFor();
+  });
+});
