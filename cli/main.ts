@@ -42,6 +42,23 @@ program
   .action(lazily(() => import('./migrate')));
 
 // sample
+program
+  .command('sample')
+  .description('Run a kernel, or replay a capture, and report where its fetches landed.')
+  .argument('<file>', 'a source file or a .texelcapture')
+  .option('--kernel <name>', 'which kernel, with template arguments if you like: "blur<float, 3>"')
+  .addOption(new Option('--backend <executor>', 'where to run it').choices(['auto', 'gpu', 'cpu']).default('auto'))
+  .addOption(new Option('--format <format>', 'what to print').choices(['text', 'json']).default('text'))
+  .option('--html <file>', 'also write the panel as one HTML file')
+  .option('--set <path=value>', 'change a setting of the launch; may be repeated', (set, all: string[] = []) => [
+    ...all,
+    set,
+  ])
+  .option('--source <file>', 'for a capture, the file that defines the kernel')
+  .option('--timeout <seconds>', 'how long the kernel may run without getting anywhere')
+  .option('--cuda-path <folder>', 'the CUDA toolkit to compile with')
+  .option('--compiler <path>', 'the C++ compiler of the CPU executor')
+  .action(lazily(() => import('./sample')));
 
 // capture
 program

@@ -37,7 +37,9 @@ export class Assumptions {
 
   /** Takes `amount` for a size of about `length`: a lone unknown in it is that length, and several are the data's sides. */
   assumeSize(amount: Polynomial | undefined, length: number): void {
-    const open = amount ? this.openSymbols(amount).filter(({ name }) => !isNamedAsSmall(name)) : [];
+    const open = amount
+      ? this.openSymbols(amount).filter(({ name, isInteger }) => isInteger && !isNamedAsSmall(name))
+      : [];
     this.assume(amount?.symbol, length);
     for (const symbol of open) {
       const axis = axisOfName(symbol.name);

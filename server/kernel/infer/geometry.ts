@@ -2,8 +2,9 @@
 import { type Dimensions, volumeOf } from '../../../model/launch';
 import type { LaunchFact, TextureFact } from '../../flow/facts';
 import type { Polynomial } from '../../flow/polynomial';
-import { components } from '../../flow/types';
+import { boolType, components } from '../../flow/types';
 import { Assumptions, symbolsOf } from './assumptions';
+import { isNamedAsSmall } from './guesses';
 import type { KernelHabits } from './kernel-habits';
 
 const maxBlockThreads = 1024;
@@ -34,7 +35,7 @@ export function perAxis(make: (axis: number) => number): Dimensions {
 /** What the kernel compares its threads' position on an axis with. */
 function limitOn(axis: number, launch: LaunchFact | undefined): Polynomial | undefined {
   const isOnAxis = (index: Polynomial): boolean => {
-    const varying = symbolsOf(index).filter(({ role }) => role);
+    const varying = symbolsOf(index).filter(({ role }) => role === 'thread');
     const ownAxis = varying.every(({ name }) => name.endsWith(`.${components[axis]}`));
     return ownAxis && varying.some(({ name }) => name.startsWith('blockIdx'));
   };
@@ -48,6 +49,14 @@ function texturesOf(launch: LaunchFact | undefined): TextureFact[] {
   return [...new Set(samples.flatMap(({ fact }) => fact.texture ?? []))];
 }
 
+/** The numbers among the arguments, each with its parameter's name. */
+function numbersGiven(launch: LaunchFact | undefined): (readonly [string, Polynomial])[] {
+  return (launch?.arguments() ?? []).flatMap((argument, index) => {
+    const isNumber = argument.kind === 'number' && argument.type !== boolType;
+    return isNumber ? [[launch!.kernel.parameters[index]!.name.id, argument.amount] as const] : [];
+  });
+}
+
 function startAssuming(
   launch: LaunchFact | undefined,
   axes: number,
@@ -57,7 +66,9 @@ function startAssuming(
   const side = axes === 3 ? usualSide.volume : fetchAxes === 3 ? usualSide.rays : usualSide.flat;
   const textures = texturesOf(launch);
   const isLarge = ({ size }: TextureFact, axis: number): boolean => (size[axis]?.amount.value ?? 0) >= smallestPicture;
-  const picture = textures.find((texture) => isLarge(texture, 1) && (texture.shape === '3D') === (axes === 3));
+  const picture = textures.find(
+    (texture) => isLarge(texture, 1) && (texture.shape === '3D') === (axes === 3) && (axes === 3 || fetchAxes < 3),
+  );
   const threadsOn = (axis: number): number | undefined => {
     const [grid, block] = [launch?.grid[axis]?.value, launch?.block[axis]?.value];
     return limitOn(axis, launch)?.value ?? (grid && block ? grid * block : undefined);
@@ -83,6 +94,11 @@ export function inferGeometry(
 
   const usualBlock = perAxis((axis) => (uses('threadIdx', axis) ? usualBlocks[threadAxes - 1]![axis]! : 1));
   launch?.block.forEach((threads, axis) => assumptions.assume(threads?.symbol, usualBlock[axis]!));
+  const given = numbersGiven(launch);
+  for (const [name, { symbol }] of given) {
+    const isNoSize = symbol && (!symbol.isInteger || isNamedAsSmall(name));
+    if (isNoSize) assumptions.assume(symbol, assumptions.guess(name, symbol.isInteger));
+  }
   for (let axis = 0; axis < axes; axis++) assumptions.assumeSize(limitOn(axis, launch), lengthOn(axis));
   for (const { size, shape, resource } of texturesOf(launch)) {
     size.forEach((length, axis) => {
@@ -90,6 +106,9 @@ export function inferGeometry(
       assumptions.assumeSize(length?.amount, resource.value === 'linear' ? assumptions.count : layers);
     });
   }
+
+  // A grid that is computed from the arguments must agree with them.
+  for (const [name, amount] of given) assumptions.valueOf(amount, name);
 
   const hostBlock = perAxis((axis) => assumptions.settledCount(launch?.block[axis]) ?? usualBlock[axis]!);
   const isKnown = launch?.block.every((threads) => threads?.value !== undefined);

@@ -59,7 +59,6 @@ function readArgument(text: string, types: DeviceTypes): TemplateArgument {
 function knowledgeOf(launch: LaunchFact): number {
   const count = (inferred: Inferred): number => {
     if (inferred.kind === 'fields') return Math.max(0, ...[...inferred.fields.values()].map(count));
-    if (inferred.kind === 'number') return Number(inferred.amount.value !== undefined);
     return inferred.kind === 'texture' ? 10 : Number(inferred.kind === 'pointer' && !!inferred.pointer.memory);
   };
   const values = [...launch.arguments(), ...launch.globals().values()];

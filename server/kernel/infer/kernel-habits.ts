@@ -1,9 +1,19 @@
 // What the device code itself shows about how it must be launched.
+import { type FetchFunction, fetchFunctions } from '../../../model/fetch-functions';
+import { isType } from '../../flow/cpp/type-resolution';
 import { builtInType } from '../../flow/types';
-import type { Declaration, Expression } from '../../syntax/ir';
+import type { Call, Declaration, Expression, Type } from '../../syntax/ir';
 import { walk } from '../../syntax/walk';
 
+export interface WrittenFetch {
+  readonly fetch: FetchFunction;
+  readonly type?: Type;
+  /** The names in its arguments. */
+  readonly names: ReadonlySet<string>;
+}
+
 export interface KernelHabits {
+  readonly fetches: readonly WrittenFetch[];
   /** Such as `threadIdx.x` and `blockIdx.y`. */
   readonly indices: ReadonlySet<string>;
   readonly hasDynamicShared: boolean;
@@ -32,13 +42,25 @@ function baseOf(target: Expression): Expression {
   return target.kind === 'member' && target.object.kind === 'index' ? baseOf(target.object) : target;
 }
 
+function asFetch({ callee, arguments: { values } }: Call): WrittenFetch[] {
+  const fetch = callee.kind === 'name' && fetchFunctions.get(callee.name.id);
+  if (!fetch) return [];
+  const names = new Set<string>();
+  for (const value of values) addNames(value, names);
+  const [given] = callee.name.templateArguments ?? [];
+  const type = given?.kind === 'name' ? ({ ...given, kind: 'namedType', isConst: false } as const) : given;
+  return [{ fetch, names, type: type && isType(type) ? type : undefined }];
+}
+
 export function habitsOf(declarations: Iterable<Declaration>): KernelHabits {
   const [indices, byteOffsets, written] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const fetches: WrittenFetch[] = [];
   let hasDynamicShared = false;
   for (const declaration of declarations) {
     if (declaration.kind !== 'function' && declaration.kind !== 'variable') continue;
     walk(declaration, (node) => {
       if (node.kind === 'member' && node.object.kind === 'name') indices.add(`${node.object.name.id}.${node.name.id}`);
+      if (node.kind === 'call') fetches.push(...asFetch(node));
       if (node.kind === 'variable')
         hasDynamicShared ||= node.specifiers.has('extern') && node.specifiers.has('__shared__');
       if (node.kind === 'binary' && node.operator === '+' && isBytePointer(node.left))
@@ -46,5 +68,5 @@ export function habitsOf(declarations: Iterable<Declaration>): KernelHabits {
       if (node.kind === 'assignment' && node.operator === '=') addNames(baseOf(node.target), written);
     });
   }
-  return { indices, hasDynamicShared, byteOffsets, written };
+  return { fetches, indices, hasDynamicShared, byteOffsets, written };
 }

@@ -1,22 +1,23 @@
 // Puts a whole launch together from the facts about one in the host code, or from the kernel alone.
-import { fetchFunctions, isSurfaceAccess } from '../../../model/fetch-functions';
 import type { Launch, NamedValue, Value } from '../../../model/launch';
-import type { FetchFact, LaunchFact, MemoryFact, TextureFact } from '../../flow/facts';
+import type { LaunchFact, MemoryFact, TextureFact } from '../../flow/facts';
 import { type ResolvedType, sizeOf } from '../../flow/types';
 import type { FunctionDeclaration, Variable } from '../../syntax/ir';
 import { isReference, livesOnDevice } from '../cut/host-only';
-import { identifiersIn, type Needs } from '../cut/needs';
+import type { Needs } from '../cut/needs';
 import { qualifiedName } from '../kernels';
 import type { LinkedSizes } from '../plan';
 import { inferBuffer } from './buffers';
 import type { DeviceTypes } from './device-types';
 import { inferGeometry } from './geometry';
+import { isNamedAsPitch } from './guesses';
 import type { Instantiation } from './instantiation';
 import { habitsOf } from './kernel-habits';
 import { linkSizes } from './linked-sizes';
 import type { Origins } from './origins';
-import { inferTexture, type TextureNeed } from './textures';
-import { type Handle, isWhollyKnown, ValueBuilder } from './values';
+import { needOf } from './texture-needs';
+import { inferTexture } from './textures';
+import { isWhollyKnown, ValueBuilder } from './values';
 
 /** What every GPU gives a block without being asked for more. */
 const usualSharedBytes = 48 * 1024;
@@ -38,27 +39,6 @@ function deviceVariables({ declarations, unit }: Needs): Variable[] {
   const ordered = onDevice.sort((a, b) => Number(b.specifiers.has('extern')) - Number(a.specifiers.has('extern')));
   const writable = ordered.filter(({ specifiers }) => !specifiers.has('__shared__') && !specifiers.has('constexpr'));
   return [...new Map(writable.map((variable) => [qualifiedName(variable), variable])).values()];
-}
-
-function needOf(handle: Handle, all: readonly FetchFact[], ids: ReadonlySet<string>): TextureNeed {
-  const ofKind = all.filter(({ fetch }) => isSurfaceAccess(fetch) === handle.isSurface);
-  const ownName = identifiersIn(handle.name).at(-1);
-  const tests: ((fetch: FetchFact) => boolean)[] = [
-    ({ samples }) => samples.some(({ fact }) => handle.fact !== undefined && fact.texture === handle.fact),
-    ({ samples }) => samples.some(({ fact }) => handle.fact !== undefined && fact.texture?.call === handle.fact.call),
-    ({ unknownHandleId }) => handle.unknownId !== undefined && unknownHandleId === handle.unknownId,
-    ({ handle: written }) => identifiersIn(written.span.text()).some((id) => id === ownName),
-    ({ samples }) => !handle.fact && samples.every(({ fact }) => !fact.texture),
-  ];
-  const fetches = tests.map((test) => ofKind.filter(test)).find((found) => found.length > 0) ?? [];
-  const named = [...ids].flatMap((id) => fetchFunctions.get(id) ?? []);
-  const usual = fetchFunctions.get(handle.isSurface ? 'surf2Dread' : 'tex2D')!;
-  const fetch = fetches[0]?.fetch ?? named.find((each) => isSurfaceAccess(each) === handle.isSurface) ?? usual;
-  // The fetches know more where one function leaves a handle, or its array, for another to find.
-  const linked = fetches.flatMap(({ samples }) => samples.flatMap((sample) => sample.fact.texture ?? []));
-  const isOwn = (texture: TextureFact): boolean => !handle.fact || texture.call === handle.fact.call;
-  const fact = handle.fact && linked.includes(handle.fact) ? handle.fact : (linked.find(isOwn) ?? handle.fact);
-  return { ...handle, fact, fetches, fetch };
 }
 
 function widestElement(types: readonly ResolvedType[]): number {
@@ -108,8 +88,13 @@ export function inferLaunch(
     };
   });
   const symbols = symbolsOf(needs, fact, types, values);
-  const buffers = values.buffers.map((need) => inferBuffer(need, stores, geometry, origins));
-  const textureNeeds = values.handles.map((handle) => needOf(handle, fact?.fetches ?? [], needs.ids));
+  const pitches = kernelArguments.flatMap(({ name, value }) =>
+    value.kind === 'scalar' && isNamedAsPitch(name) ? { length: value.value, isInBytes: pitchUnits.has(name) } : [],
+  );
+  const buffers = values.buffers.map((need) => inferBuffer(need, stores, pitches, geometry, origins));
+  const textureNeeds = values.handles.map((handle) =>
+    needOf(handle, fact?.fetches ?? [], habits.fetches, (type) => types.inKernel(type, bindings)),
+  );
   const textures = textureNeeds.map((need) => inferTexture(need, geometry, origins));
 
   const shared = fact?.call ? fact.sharedBytes : undefined;

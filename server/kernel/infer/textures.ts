@@ -5,7 +5,7 @@ import { type Dimensions, type LaunchTexture, volumeOf } from '../../../model/la
 import { cubeFaces, fullMipChain, isCubemap } from '../../../model/layout';
 import { type ReadMode, readModes, type Sampler, zeroSampler } from '../../../model/sampler';
 import type { ResourceKind, Shape } from '../../../model/texture';
-import { returnedKind } from '../../../model/validity';
+import { canNormalize, returnedKind } from '../../../model/validity';
 import type { FetchFact, Setting, TextureFact } from '../../flow/facts';
 import type { Polynomial } from '../../flow/polynomial';
 import { channelsOf, type ResolvedType } from '../../flow/types';
@@ -26,6 +26,8 @@ export interface TextureNeed {
   readonly fetches: readonly FetchFact[];
   /** The function that most likely reads it. */
   readonly fetch: FetchFunction;
+  /** The `T` of that function. */
+  readonly fetched: ResolvedType;
 }
 
 function formatOf(type: ResolvedType | number | undefined): Format | undefined {
@@ -83,7 +85,7 @@ class TextureInference {
         `CUDA refuses the format of ${need.name} (${fact.format.refusal.reason}), so another stands in.`,
       );
     }
-    const fetched = formatOf(need.fetches[0]?.type) ?? { type: 'f32', channels: 1 };
+    const fetched = formatOf(need.fetched) ?? { type: 'f32', channels: 1 };
     const channels = need.fetch.variant === 'gather' ? 1 : fetched.channels;
     const type = fact?.sampler.read.value === 'normalized' ? 'u8' : fetched.type;
     return this.choose('format', fact?.format, formatOf(this.declared[0]) ?? { type, channels });
@@ -126,8 +128,8 @@ class TextureInference {
 
   private sampler(resource: ResourceKind, format: Format, levels: number, blockView: boolean): Sampler {
     const given = this.fact?.sampler;
-    const fetchesFloats = channelsOf(this.need.fetches[0]?.type ?? this.need.type)?.element.numeric === 'float';
-    const promotes = isBlockType(format.type) ? !blockView : fetchesFloats && /^[us](8|16)$/.test(format.type);
+    const fetchesFloats = channelsOf(this.need.fetched)?.element.numeric === 'float';
+    const promotes = isBlockType(format.type) ? !blockView : fetchesFloats && canNormalize(format.type);
     const [, , declaredRead] = this.declared;
     const usualRead = typeof declaredRead === 'number' ? readModes[declaredRead] : promotes ? 'normalized' : 'element';
     const read = this.choose<ReadMode>('sampler.read', given?.read, usualRead ?? 'element');

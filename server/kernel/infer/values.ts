@@ -175,11 +175,16 @@ export class ValueBuilder {
 
     const element = to.kind === 'unknown' ? (pointer?.pointer.element ?? to) : to;
     const contents = { ...slot, group: 'buffers', type: element, inferred: pointer?.content, depth: depth + 1 };
-    this.buffers.push({ name, memory, ...this.contents(contents, memory) });
+    const isWritten = this.isWritten(name, memory);
+    this.buffers.push({ name, memory, isWritten, ...this.contents(contents, memory, isWritten) });
     return { kind: 'pointer', name, offset };
   }
 
-  private contents(slot: Slot, memory: MemoryFact | undefined): Omit<BufferNeed, 'name'> {
+  private contents(
+    slot: Slot,
+    memory: MemoryFact | undefined,
+    isWritten: boolean,
+  ): Omit<BufferNeed, 'name' | 'isWritten'> {
     const { type, name, inferred } = slot;
     const known = inferred?.kind === 'fields' && inferred.type.kind === 'array' ? inferred.fields.size : 0;
     const lanes = channelsOf(type);
@@ -192,7 +197,7 @@ export class ValueBuilder {
       if (isTable) return { ...layout, leastElements: known, data: this.table(slot, known) };
       // Wide integers are often indices, which only zero keeps in range.
       const isPicture = lanes?.element.numeric === 'float' || (lanes?.element.bytes ?? 1) < 4;
-      const pattern = isPicture && !this.isWritten(name, memory) ? 'testCard' : 'zeros';
+      const pattern = isPicture && !isWritten ? 'testCard' : 'zeros';
       return { ...layout, leastElements: 1, data: { kind: 'pattern', pattern } };
     }
     const length = known || (type.kind === 'record' ? 1 : guessedTargets);
