@@ -1,5 +1,6 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { journalName } from './replace-files';
 import { messageOf } from './source-text';
 
 export const sourceExtensions: readonly string[] =
@@ -20,13 +21,22 @@ export function isInside(folder: string, file: string): boolean {
   return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
 }
 
-export function isIgnoredFolder(name: string): boolean {
+function isIgnoredFolder(name: string): boolean {
   return name.startsWith('.') || generatedFolders.has(name);
+}
+
+/** Whether a search of `folder` would reach the place of `file`, which need not exist. */
+export function belongsTo(folder: string, file: string): boolean {
+  if (!isInside(folder, file) || path.relative(folder, path.dirname(file)).split(path.sep).some(isIgnoredFolder))
+    return false;
+  return !existsSync(file) || isInside(realpathSync(folder), realpathSync(file));
 }
 
 /** Collects source files, each once however many symbolic links lead to it. */
 export class FileFinder {
   readonly skipped: Skipped[] = [];
+  /** Those that killed writes left behind. */
+  readonly journals: string[] = [];
   /** The path by which each file was first found, by its real path. */
   private readonly found = new Map<string, string>();
   private readonly searched = new Set<string>();
@@ -51,6 +61,7 @@ export class FileFinder {
     try {
       for (const entry of readdirSync(folder, { withFileTypes: true })) {
         const [file, realFile] = [path.join(folder, entry.name), path.join(real, entry.name)];
+        if (entry.name === journalName) this.journals.push(file);
         if (entry.isFile() ? !isSourcePath(file) : isIgnoredFolder(entry.name)) continue;
         if (entry.name.startsWith('._') || this.isExcluded(file)) continue;
         if (entry.isSymbolicLink()) this.links.push(file);

@@ -2,9 +2,10 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { loadParser } from '../syntax/parser';
 import { declaredRootOf, markedRootOf, readConfiguration } from './configuration';
-import { FileFinder, isIgnoredFolder, isInside, isSourcePath, type Skipped } from './find-files';
+import { belongsTo, FileFinder, isInside, isSourcePath, type Skipped } from './find-files';
 import { IncludedFiles } from './included-files';
 import { Project } from './project';
+import { finishReplacing } from './replace-files';
 import type { Settings } from './settings';
 import { messageOf, readSource } from './source-text';
 
@@ -21,6 +22,8 @@ export interface OpenOptions {
   readonly isOpen?: (file: string) => boolean;
   /** Load the whole repository around the given paths, to see every use of what they declare. */
   readonly wholeRepository?: boolean;
+  /** The caller is about to write, so a write that was killed halfway may be finished first. */
+  readonly mayWrite?: boolean;
   readonly signal?: AbortSignal;
   /** Awaited between files, to let other work in. */
   readonly pause?: () => Promise<void>;
@@ -74,17 +77,22 @@ function* load(paths: readonly string[], options: OpenOptions): Generator<void, 
   for (const folder of folders) yield* finder.addFolder(folder, true);
   finder.reportLinks();
   const skipped = [...finder.skipped];
+  const listed = new Set(finder.files);
   const isWhole =
     folders.includes(root) || (marked !== undefined && (options.wholeRepository || declaredRootOf(top) !== undefined));
   if (isWhole) yield* finder.addFolder(root, true);
   else for (const folder of new Set(files.map((file) => path.dirname(file)))) yield* finder.addFolder(folder, false);
 
-  const isUnderGiven = (file: string): boolean =>
-    folders.some(
-      (folder) =>
-        isInside(folder, file) && !path.relative(folder, path.dirname(file)).split(path.sep).some(isIgnoredFolder),
-    );
-  const isTarget = (file: string): boolean => files.includes(file) || (isUnderGiven(file) && !isExcluded(file));
+  const journals = [...new Set(finder.journals)];
+  if (options.mayWrite && journals.length > 0) {
+    for (const journal of journals) finishReplacing(journal);
+    return yield* load(paths, options);
+  }
+  for (const file of journals)
+    skipped.push({ file, reason: 'a write was interrupted; run that command again to finish it' });
+
+  const isTarget = (file: string): boolean =>
+    listed.has(file) || (!isExcluded(file) && folders.some((folder) => belongsTo(folder, file)));
   const project = options.project ?? new Project();
   project.setOptions(projectOptions);
   const { links, unread } = yield* readFiles(project, finder, isWhole ? undefined : marked, options);

@@ -42,4 +42,7 @@ export const predefinedMacros: readonly string[] = [
 
 /** Names that are types in any CUDA program, so that `(name)*p` is a cast. */
 export const wellKnownType =
-  /^(?:u?(?:char|short|int|long|longlong)[1-4]?|(?:float|double)[1-4]|(?:__)?half2?|dim3|CUdeviceptr|\w+_t)$/;
+  /^(?:void|bool|(?:un)?signed|float|double|u?(?:char|short|int|long|longlong)[1-4]?|(?:float|double)[1-4]|(?:__)?half2?|dim3|CUdeviceptr|\w+_t)$/;
+
+/** How macros are named by custom. */
+export const macroLike = /^(?:_*[A-Z][A-Z\d_]+|_\w+_)$/;

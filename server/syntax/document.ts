@@ -64,12 +64,7 @@ export class Document {
     return (this.chunks = splitDeclarations(map.expanded.text).map((extent) => {
       const candidates = unused.get(map.expanded.text.slice(extent.start, extent.end));
       const chunk = candidates?.pop();
-      if (
-        chunk?.namespaces.join(':') !== extent.namespaces.join(':') ||
-        chunk.namespaces.length !== extent.namespaces.length
-      ) {
-        return this.newChunk(map, extent);
-      }
+      if (!chunk?.isShapedLike(extent)) return this.newChunk(map, extent);
       chunk.moveTo(map, extent);
       return chunk;
     }));

@@ -19,6 +19,8 @@ export interface ParseResult {
   readonly root: SyntaxNode;
   /** Where the grammar met something unexpected or missed something. */
   readonly errors: readonly SyntaxNode[];
+  /** Whether nodes past the nesting limit were replaced by errors. */
+  readonly isTooDeep: boolean;
 }
 
 interface Grammar {
@@ -66,6 +68,7 @@ const leafTypes = /identifier$|^(?:number|string|char)_literal$|^primitive_type$
 
 class TreeCopy {
   private readonly errors: SyntaxNode[] = [];
+  private isTooDeep = false;
 
   constructor(
     private readonly grammar: Grammar,
@@ -75,11 +78,12 @@ class TreeCopy {
   ) {}
 
   result(): ParseResult {
-    return { root: this.copy(this.cursor.nodeTypeId, 0), errors: this.errors };
+    return { root: this.copy(this.cursor.nodeTypeId, 0), errors: this.errors, isTooDeep: this.isTooDeep };
   }
 
   private copy(typeId: number, depth: number): SyntaxNode {
     const { cursor, masked } = this;
+    this.isTooDeep ||= depth > limits.nesting;
     const isMissing = this.hasError && cursor.nodeIsMissing;
     const grammarType = this.grammar.types[typeId] ?? 'ERROR';
     const type = depth > limits.nesting || (isMissing && grammarType !== ';') ? 'ERROR' : grammarType;

@@ -34,6 +34,15 @@ export class Chunk implements Origin {
     this.moveTo(map, extent);
   }
 
+  isShapedLike({ namespaces, bodies }: Extent): boolean {
+    return (
+      namespaces.length === this.namespaces.length &&
+      bodies.length === this.bodies.length &&
+      namespaces.every((name, index) => name === this.namespaces[index]) &&
+      bodies.every(({ end }, index) => end === this.bodies[index]!.end)
+    );
+  }
+
   moveTo(map: SourceMap, { start, end }: Range): void {
     this.map = map;
     this.offset = start;

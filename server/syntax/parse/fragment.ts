@@ -1,7 +1,10 @@
+import { macroLike } from '../dialect';
 import type { Span } from '../ir';
 import type { Lexeme } from '../lexer';
+import { lastAtOrBefore } from '../lines';
 import type { Range } from '../preprocess/expand-file';
-import { Masked, tokensToParse, type MaskOptions } from './mask';
+import { Masked, type MaskOptions } from './mask';
+import { tokensToParse, type TokenList } from './token-list';
 import { parse, type ParseResult } from '../parser';
 
 /** The text of one top-level declaration, as lowering sees it. */
@@ -20,29 +23,36 @@ export interface Fragment extends ParseResult {
   readonly masked: Masked;
 }
 
-const macroLike = /^(?:_*[A-Z][A-Z\d_]+|_\w+_)$/;
-const startsStatement = /^[;{}:]?$/;
 const repairAttempts = 6;
 
 export function parseFragment(origin: Origin, range: Range, options: MaskOptions): Fragment | undefined {
   const tokens = tokensToParse(origin.text, range, options.bodies);
   const fragment = tokens && parseWithRepairs(tokens, options);
   if (fragment) origin.reportErrors(fragment.errors);
-  else origin.reportTooLarge(range);
+  if (!fragment || fragment.isTooDeep) origin.reportTooLarge(range);
   return fragment;
 }
 
 /** Headers that we lack define macros such as `DLL_EXPORT`. Leaves out those whose absence makes the code parse. */
-function parseWithRepairs(tokens: readonly Lexeme[], options: MaskOptions): Fragment | undefined {
+function parseWithRepairs(list: TokenList, options: MaskOptions): Fragment | undefined {
+  const { tokens } = list;
   const attempt = (unknownMacros: ReadonlySet<number>): Fragment | undefined => {
-    const masked = new Masked(tokens, { ...options, unknownMacros });
+    const masked = new Masked(list, { ...options, unknownMacros });
     const result = parse(masked);
     return result && { ...result, masked };
   };
   let dropped = new Set<number>();
   let best = attempt(dropped);
-  if (!best || best.errors.length === 0) return best;
-  const suspects = suspectedMacros(tokens);
+  if (!best || best.errors.length === 0 || best.isTooDeep) return best;
+  const errorStarts = best.errors.map((error) => error.start).sort((a, b) => a - b);
+  const distance = ({ start }: Lexeme): number => {
+    const index = lastAtOrBefore(errorStarts, start);
+    return Math.min(Math.abs(start - errorStarts[index]!), (errorStarts[index + 1] ?? Infinity) - start);
+  };
+  const isSuspect = options.bodies ? isSuspectInOutline : isSuspectInBody;
+  const suspects = tokens
+    .filter((token, at) => token.kind === 'word' && macroLike.test(token.text) && isSuspect(tokens, at))
+    .sort((a, b) => distance(a) - distance(b));
   for (const names of repairCandidates(suspects)) {
     const more = suspects.filter((token) => names.includes(token.text)).map((token) => token.start);
     const trial = new Set([...dropped, ...more]);
@@ -53,7 +63,7 @@ function parseWithRepairs(tokens: readonly Lexeme[], options: MaskOptions): Frag
   return best;
 }
 
-/** Each name alone, then the leading ones together. */
+/** Each name alone, then the first few together. */
 function repairCandidates(suspects: readonly Lexeme[]): string[][] {
   const names = [...new Set(suspects.map((token) => token.text))].slice(0, repairAttempts);
   return [...names.map((name) => [name]), ...[2, 3].map((count) => names.slice(0, count))];
@@ -63,13 +73,16 @@ function damage({ errors }: ParseResult): number {
   return errors.reduce((sum, error) => sum + 1 + Math.min(error.end - error.start, 100) / 1000, 0);
 }
 
-/** Macro-like words that are followed, after any arguments, by another word, or that qualify a function. */
-function suspectedMacros(tokens: readonly Lexeme[]): Lexeme[] {
-  return tokens.filter((token, at) => {
-    if (token.kind !== 'word' || !macroLike.test(token.text)) return false;
-    const [before, after] = [tokens[at - 1], tokens[at + 1]];
-    if (after?.kind === 'word' || after?.text === '~') return true;
-    if (after?.text === '(') return before?.kind === 'word' || /^[;{}:>)]?$/.test(before?.text ?? '');
-    return (before?.text === ')' || before?.text === 'const') && startsStatement.test(after?.text ?? '');
-  });
+/** Before another word, with or without arguments, or after a function's parameters. */
+function isSuspectInOutline(tokens: readonly Lexeme[], at: number): boolean {
+  const [before, after] = [tokens[at - 1], tokens[at + 1]];
+  if (!after || after.kind === 'word' || after.text === '~') return true;
+  if (after.text === '(') return before?.kind === 'word' || /^[;{}:>)]?$/.test(before?.text ?? '');
+  return /^(?:\)|const)$/.test(before?.text ?? '') && /^[;{:=]$/.test(after.text);
+}
+
+/** As in `UNROLL for (` and `SHARED float tile`. Never a call, whose arguments may be real code. */
+function isSuspectInBody(tokens: readonly Lexeme[], at: number): boolean {
+  const [first, second] = [tokens[at + 1], tokens[at + 2]];
+  return first?.kind === 'word' && (second?.kind === 'word' || /^(?:for|while|if|do)$/.test(first.text));
 }

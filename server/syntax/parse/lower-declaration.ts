@@ -185,6 +185,7 @@ function specifiersOf(context: Lowering, node: SyntaxNode, nameStart: number): S
   const type = field(node, 'type') ?? { start: node.start, end: node.start };
   const leading = context.masked.droppedBetween(start, type.start);
   if (leading.includes('template')) specifiers.add('instantiation');
+  if (leading.join().includes('extern,template')) specifiers.add('extern');
   for (const word of [...leading, ...context.masked.droppedBetween(type.end, nameStart)]) {
     if (cudaSpecifiers.has(word)) specifiers.add(cudaSpecifiers.get(word)!);
   }

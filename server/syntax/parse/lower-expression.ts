@@ -31,7 +31,7 @@ export function lowerExpression(context: Lowering, node: SyntaxNode): Expression
       return { kind: 'index', span, object: part('argument'), index };
     }
     case 'parenthesized_expression':
-      return { kind: 'parentheses', span, inner: lowerPart(context, node.children[0], span) };
+      return { kind: 'parentheses', span, inner: lowerPart(context, insideOf(node), span) };
     case 'unary_expression':
     case 'pointer_expression':
     case 'update_expression': {
@@ -82,6 +82,12 @@ export function lowerExpression(context: Lowering, node: SyntaxNode): Expression
   }
 }
 
+/** What parentheses hold, past the `0,` that masking may have put first. */
+function insideOf(parentheses: SyntaxNode): SyntaxNode | undefined {
+  const [inner] = parentheses.children;
+  return inner?.start === parentheses.start ? field(inner, 'right') : inner;
+}
+
 function lowerPart(context: Lowering, node: SyntaxNode | undefined, whole: Span): Expression {
   return node ? lowerExpression(context, node) : { kind: 'opaque', span: whole, parts: [] };
 }
@@ -122,7 +128,8 @@ function lowerLiteral(context: Lowering, node: SyntaxNode, span: Span): Expressi
 }
 
 export function lowerArguments(context: Lowering, list: SyntaxNode): ArgumentList {
-  return { values: list.children.map((value) => lowerExpression(context, value)), span: spanOf(context, list) };
+  const written = list.children.filter((value) => value.start > list.start);
+  return { values: written.map((value) => lowerExpression(context, value)), span: spanOf(context, list) };
 }
 
 function lowerCall(context: Lowering, node: SyntaxNode, span: Span): Expression {
@@ -152,7 +159,7 @@ function lowerCallee(context: Lowering, node: SyntaxNode): Expression {
 
 function lowerSizeof(context: Lowering, node: SyntaxNode, span: Span): Expression {
   const operand = field(node, 'type') ?? field(node, 'value');
-  const inner = operand?.type === 'parenthesized_expression' ? operand.children[0] : operand;
+  const inner = operand?.type === 'parenthesized_expression' ? insideOf(operand) : operand;
   return inner ? { kind: 'sizeof', span, operand: lowerTypeOrValue(context, inner) } : opaque(context, node);
 }
 

@@ -130,7 +130,8 @@ export function applyDeclarator(
       if (form === 'pointer') isConst = hasQualifier(context, node, 'const');
     }
   }
-  return { name: node, type, signature, isConst };
+  const isWritten = node !== undefined && context.origin.text[node.start] !== '*';
+  return { name: isWritten ? node : undefined, type, signature, isConst };
 }
 
 function innerDeclarator(node: SyntaxNode): SyntaxNode | undefined {

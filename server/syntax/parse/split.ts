@@ -1,5 +1,5 @@
 import { attributeWords } from '../dialect';
-import { Lexer, skipBrackets } from '../lexer';
+import { Lexer } from '../lexer';
 import { limits } from '../limits';
 import type { Range } from '../preprocess/expand-file';
 
@@ -26,7 +26,8 @@ const lastBeforeBody = new Set([')', 'const', 'noexcept', 'override']);
 
 /** Cuts expanded text into declarations, so that each is parsed alone, and only if it is wanted. */
 export function splitDeclarations(text: string): Extent[] {
-  return new Splitter(text).split();
+  const exact = new Splitter(text, false).split();
+  return exact.isBalanced ? exact.extents : new Splitter(text, true).split().extents;
 }
 
 class Splitter {
@@ -37,14 +38,17 @@ class Splitter {
   private namespaces: readonly string[] = [];
   private bodies: Range[] = [];
   private start = 0;
-  /** Set once a brace turns out to be unclosed, as while typing. From then on a `}` in column 1 closes everything. */
-  private trustsIndentation = false;
+  private hasUnclosedBrace = false;
 
-  constructor(private readonly text: string) {
+  constructor(
+    private readonly text: string,
+    /** For half-typed code: a `}` that is indented no further than its declaration closes all of it. */
+    private readonly trustsIndentation: boolean,
+  ) {
     this.lexer = new Lexer(text);
   }
 
-  split(): Extent[] {
+  split(): { extents: Extent[]; isBalanced: boolean } {
     const { lexer } = this;
     while (lexer.next()) {
       if (lexer.mark === '}') this.namespaces = this.outerScopes.pop() ?? this.namespaces;
@@ -56,13 +60,14 @@ class Splitter {
         if (end !== undefined) this.extents.push({ start, end, namespaces, bodies });
       }
     }
-    return this.extents;
+    return { extents: this.extents, isBalanced: !this.hasUnclosedBrace && this.outerScopes.length === 0 };
   }
 
   /** Reads from the current token and returns the declaration's end; nothing where it opened a scope. */
   private readDeclaration(depth: number): number | undefined {
     const { lexer } = this;
     const head = emptyHead();
+    const indentation = this.indentationAt(lexer.start);
     let end = lexer.end;
     do {
       const { text } = lexer;
@@ -72,7 +77,7 @@ class Splitter {
         lexer.seek(lexer.start);
         return end;
       }
-      if (text === '{' && this.readBraces(head, depth) === 'body') return lexer.end;
+      if (text === '{' && this.readBraces(head, depth, indentation) === 'body') return lexer.end;
       if (text === '(' || text === '[') this.readBrackets(text, head);
       else if (text === '<' && head.last === 'template') this.skipTemplateParameters();
       else noteToken(head, text);
@@ -106,34 +111,39 @@ class Splitter {
     return undefined;
   }
 
-  private readBraces(head: Head, depth: number): 'body' | 'other' {
+  private readBraces(head: Head, depth: number, indentation: number | undefined): 'body' | 'other' {
     const { lexer } = this;
     const { start } = lexer;
     if (opensBody(head)) {
-      this.skipBraces();
+      this.skipBraces(indentation);
       this.bodies.push({ start: start - this.start, end: lexer.end - this.start });
       return 'body';
     }
     if (head.classKey && head.classKey !== 'enum' && !head.hasValue && depth < limits.nesting) {
       while (lexer.next() && lexer.mark !== '}') this.readDeclaration(depth + 1);
-    } else this.skipBraces();
+      this.hasUnclosedBrace ||= lexer.mark !== '}';
+    } else this.skipBraces(indentation);
     return 'other';
   }
 
-  private skipBraces(): void {
+  private skipBraces(indentation = 0): void {
     const { lexer } = this;
-    const { end } = lexer;
-    if (!this.trustsIndentation && skipBrackets(lexer, '{', '}')) return;
-    this.trustsIndentation = true;
-    lexer.seek(end);
-    for (let depth = 1; depth > 0 && lexer.next();) {
-      if (lexer.mark === '{') depth++;
-      else if (lexer.mark === '}') depth = this.startsColumn() ? 0 : depth - 1;
+    let depth = 1;
+    while (depth > 0 && lexer.next()) {
+      const { mark } = lexer;
+      if (mark === '{') depth++;
+      if (mark !== '}') continue;
+      const closesAll = this.trustsIndentation && (this.indentationAt(lexer.start) ?? Infinity) <= indentation;
+      depth = closesAll ? 0 : depth - 1;
     }
+    this.hasUnclosedBrace ||= depth > 0;
   }
 
-  private startsColumn(): boolean {
-    return this.text[this.lexer.start - 1] === '\n';
+  /** Undefined where something else stands before `offset` on its line. */
+  private indentationAt(offset: number): number | undefined {
+    let at = offset;
+    while (this.text[at - 1] === ' ' || this.text[at - 1] === '\t') at--;
+    return at === 0 || this.text[at - 1] === '\n' ? offset - at : undefined;
   }
 
   private readBrackets(open: string, head: Head): void {
@@ -146,7 +156,8 @@ class Splitter {
       else if (mark === '{') inBraces++;
       else if (mark === '}') inBraces--;
       // The bracket was never closed.
-      if (inBraces <= 0 && (mark === ';' || (mark === '}' && this.startsColumn()))) return lexer.seek(lexer.start);
+      if (inBraces <= 0 && (mark === ';' || (mark === '}' && this.indentationAt(lexer.start) === 0)))
+        return lexer.seek(lexer.start);
     }
   }
 

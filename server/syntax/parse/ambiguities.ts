@@ -1,0 +1,76 @@
+// The grammar has no symbol table, and guesses wrong at `(x) + y` or `a < b && c > (d)`. These settle such cases.
+import { macroLike } from '../dialect';
+import type { TokenList } from './token-list';
+
+const startsOperand = new Set(['*', '&', '-', '+', '(']);
+const beforeOperand = new Set(['return', 'else', 'case', 'sizeof']);
+const notCallees = new Set('if for while switch catch decltype typeof __typeof__ return sizeof new'.split(' '));
+const afterCall = new Set(['and', 'or', 'xor', 'const', 'noexcept', 'override']);
+const lookahead = 64;
+const longestLaunch = 400;
+
+/** Whether the parentheses at `open` could be read both as a cast and as an operand, and which they are. */
+export function readParentheses(
+  list: TokenList,
+  open: number,
+  isType: (name: string) => boolean,
+): 'cast' | 'operand' | undefined {
+  const close = list.closerOf(open);
+  if (!startsOperand.has(list.text(close + 1)) || !list.isWord(open + 1)) return undefined;
+  if (list.isWord(open - 1) && !beforeOperand.has(list.text(open - 1))) return undefined;
+  if (list.endOfName(open + 1) === close - 1) return isType(list.text(close - 1)) ? 'cast' : 'operand';
+  // `(a[i])` and `(f(x))` are also types, which nobody casts to; `(T (*)[2])` is one that they do.
+  const inner = list.endOfName(open + 1) + 1;
+  const isCallOrElement = /^[[(<]$/.test(list.text(inner)) && /^[\])]$/.test(list.text(close - 1));
+  const isSizeOfArray = list.text(open - 1) === 'sizeof' && isType(list.text(inner - 1));
+  return isCallOrElement && !isSizeOfArray && !list.has(inner, '(', '*', ')') ? 'operand' : undefined;
+}
+
+/** Whether the `<` at `at`, in a function body, surely opens no template arguments. */
+export function isComparison(list: TokenList, at: number): boolean {
+  if (!list.isWord(at - 1) || list.text(at - 1) === 'operator') return false;
+  let isLogical = false;
+  for (let index = at + 1; index < at + lookahead; index = list.closerOf(index) + 1) {
+    const text = list.text(index);
+    if (text === ';' || text === ')' || text === ']' || text === '') return true;
+    if (text === '<' || text === '>>') return isLogical;
+    if (text === '&&' || text === '||') isLogical ||= !/^[>,.]/.test(list.text(index + 1));
+    if (text !== '>') continue;
+    if (isLogical) return list.text(index + 1) !== '::' && !/_[tv]$/.test(list.text(at - 1));
+    const startsArguments = list.text(at - 2) === '(' && list.isWord(at - 3) && !notCallees.has(list.text(at - 3));
+    return list.tokens[index + 1]?.kind === 'number' || (startsArguments && list.isWord(index + 1));
+  }
+  return false;
+}
+
+/** Past three `bracket`s however they are spaced, or `at` where there are not three. */
+export function afterTriple(list: TokenList, at: number, bracket: '<' | '>'): number {
+  let [end, joined] = [at, ''];
+  while (joined.length < 3 && list.text(end)[0] === bracket) joined += list.text(end++);
+  return joined === bracket.repeat(3) ? end : at;
+}
+
+/** Where the `>>>` starts, if a launch's `<<<` starts at `at`. */
+export function launchEnd(list: TokenList, at: number): number | undefined {
+  const first = afterTriple(list, at, '<');
+  if (first === at || list.text(at - 1) === 'operator') return undefined;
+  for (let index = first; index < first + longestLaunch && list.text(index) !== ';'; index++) {
+    const after = afterTriple(list, index, '>');
+    if (after > index && list.text(after) === '(') return index;
+  }
+  return undefined;
+}
+
+/** The `API` of `class API Image {`. */
+export function isExportMacro(list: TokenList, at: number): boolean {
+  const before = list.text(at - 1);
+  if ((before !== 'class' && before !== 'struct') || !macroLike.test(list.text(at))) return false;
+  return list.isWord(at + 1) && list.text(at + 1) !== 'final' && /^(?:[{:]|final)$/.test(list.text(at + 2));
+}
+
+/** Whether a statement `CHECK(...)` starts at `at` and has no `;`, as an unknown macro with braces allows. */
+export function lacksSemicolon(list: TokenList, at: number): boolean {
+  const after = list.closerOf(at + 1) + 1;
+  if (list.text(at + 1) !== '(' || after === at + 2 || !list.isWord(after)) return false;
+  return /^[;{}]$/.test(list.text(at - 1)) && !notCallees.has(list.text(at)) && !afterCall.has(list.text(after));
+}

@@ -1,0 +1,93 @@
+import { describe, expect, test } from 'vitest';
+import { flagsByFile } from '../../server/project/flags';
+import { Lines } from '../../server/syntax/lines';
+import { projectOf } from '../support/project';
+
+const inProject = (...names: string[]) => names.map((name) => `/project/${name}`);
+
+describe('includes', () => {
+  test('each program finds its own header, and none guesses between those of others', () => {
+    const programs = ['a', 'b', 'c'].map((name) => `//- ${name}/src/main.cu\n#include "common.h"\n`).join('');
+    const project = projectOf(`${programs}//- a/include/common.h\n//- b/common.h\n//- d/common.h\n`);
+    const included = ['a', 'b', 'c'].map((name) => project.includes(`/project/${name}/src/main.cu`));
+    expect(included).toEqual([inProject('a/include/common.h'), inProject('b/common.h'), []]);
+    expect(project.includers('/project/b/common.h')).toEqual(inProject('b/src/main.cu'));
+  });
+
+  test('Windows spellings are found, and system headers are not mistaken', () => {
+    const project = projectOf('#include "..\\Lib\\Util.h"\n#include <math.h>\n//- x/lib/util.h\n//- x/math.h\n');
+    expect(project.includes('/project/main.cu')).toEqual(inProject('x/lib/util.h'));
+  });
+
+  test('compile commands choose the header and define macros', () => {
+    const command = 'nvcc -I ../far -DNAME=picked "-DGONE" -UGONE --options-file more.rsp -c ../main.cu';
+    const commands = flagsByFile([{ directory: 'build', file: '../main.cu', command }], '/project', () => '-DMORE');
+    const project = projectOf('#include <h.h>\nT NAME;\n//- near/h.h\n//- far/h.h\n#define T int\n', { commands });
+    expect(project.flagsOf('/project/far/h.h')).toEqual({
+      includePaths: inProject('far'),
+      defines: ['NAME=picked', 'MORE'],
+    });
+    expect(project.source('/project/main.cu')!.declaring('picked')[0]!.span.text()).toBe('int picked;');
+    expect(project.mayMention('/project/main.cu', 'picked')).toBe(true);
+  });
+
+  test('an included file has the macros of its includer, and follows their changes', () => {
+    const project = projectOf('#define NAME first\n#include "part.cu"\n#undef NAME\n//- part.cu\nint NAME;');
+    const declared = () => project.source('/project/part.cu')!.declarations()[0]!.name.id;
+    expect(declared()).toBe('first');
+    project.setFile('/project/main.cu', '#define NAME second\n#include "part.cu"');
+    expect(declared()).toBe('second');
+    project.deleteFile('/project/main.cu');
+    expect(declared()).toBe('NAME');
+  });
+});
+
+describe('the index of mentions', () => {
+  const macros = `//- m.h
+#define INNER(i) tex1D(t, \\
+  i) + deep
+#define OUTER INNER(0)
+#define IMAGE(n) image##n
+#define CAT(a, b) a ## b
+#define BY_TYPE(T) GET_##T
+#define GET_float floats
+`;
+  const files = {
+    outer: 'OUTER',
+    image: 'IMAGE(Left)',
+    cat: 'CAT(CAT(te, x), 3D)',
+    type: 'BY_TYPE(float)',
+    none: 'int Left;',
+  };
+  const fixture =
+    macros +
+    Object.entries(files)
+      .map(([name, code]) => `//- ${name}.cu\n${code}\n`)
+      .join('');
+
+  test.each([
+    ['deep', ['outer.cu']],
+    ['imageLeft', ['image.cu']],
+    ['imageRight', []],
+    ['tex3D', ['cat.cu']],
+    ['floats', ['type.cu']],
+  ])('finds %s in %j', (id, names) => {
+    const found = projectOf(fixture).pathsMentioning(new Set([id]));
+    expect(found.filter((file) => file.endsWith('.cu'))).toEqual(inProject(...names));
+  });
+
+  test('follows edits of code and of macros, and leaves the original of a copy alone', () => {
+    const project = projectOf(fixture);
+    expect(project.pathsMentioning(new Set(['added']))).toEqual([]);
+    const copy = project.withTexts(new Map([['/project/m.h', '#define OUTER added']]));
+    project.setFile('/project/none.cu', 'added');
+    expect(project.pathsMentioning(new Set(['added']))).toEqual(inProject('none.cu'));
+    expect(copy.pathsMentioning(new Set(['added']))).toEqual(inProject('m.h', 'outer.cu'));
+  });
+});
+
+test('lines end as they do in editors', () => {
+  const lines = new Lines('a\r\nb\rc\nde');
+  expect([0, 3, 5, 8].map((offset) => Object.values(lines.at(offset)).join(':'))).toEqual(['1:1', '2:1', '3:1', '4:2']);
+  expect(lines.offsetOf({ line: 4, column: 2 })).toBe(8);
+});
