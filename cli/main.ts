@@ -84,6 +84,10 @@ program
   .action(lazily(() => import('./lsp')));
 
 // doctor
+program
+  .command('doctor')
+  .description('say which driver, GPU and compilers were found, and what to install')
+  .action(lazily(() => import('./doctor')));
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

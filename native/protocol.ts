@@ -60,7 +60,14 @@ export interface Comparisons {
   differenceTile(request: TileRequest): Tile;
 }
 
+/** What was found of each tool, in words. */
+export interface Survey extends Record<'driver' | 'gpus' | 'nvrtc' | 'nvcc' | 'hostCompiler', readonly string[]> {
+  /** Why an executor cannot be used, and what to install. */
+  readonly obstacles: Partial<Record<Backend, string>>;
+}
+
 export type Request =
+  | { readonly kind: 'survey' }
   | { readonly kind: 'run'; readonly run: number; readonly request: RunRequest; readonly keep: readonly number[] }
   | { readonly kind: 'ask'; readonly run: number; readonly question: keyof Questions; readonly args: unknown[] }
   | {

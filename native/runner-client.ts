@@ -1,5 +1,12 @@
 import type { RunSummary } from '../model/trace';
-import { type Comparisons, type Questions, RunFailure, type RunnerSettings, type RunRequest } from './protocol';
+import {
+  type Comparisons,
+  type Questions,
+  RunFailure,
+  type RunnerSettings,
+  type RunRequest,
+  type Survey,
+} from './protocol';
 import { type CallOptions, RunnerProcess } from './runner-process';
 
 /**
@@ -64,6 +71,10 @@ export class Runner {
       const answer = await process.call({ kind: 'compare', earlier, run, question, args }, {});
       return answer as ReturnType<Comparisons[Name]>;
     });
+  }
+
+  survey(): Promise<Survey> {
+    return this.inTurn({}, async (process) => (await process.call({ kind: 'survey' }, {})) as Survey);
   }
 
   /** Undefined while no process runs. */

@@ -77,7 +77,7 @@ function exportsOf(kernel: string, symbols: readonly string[]): string {
 }
 
 export class HostCompiler {
-  readonly program: string;
+  readonly path: string;
   readonly name: string;
   private folder?: string;
 
@@ -87,7 +87,7 @@ export class HostCompiler {
       const missing = settings.compiler ? `The C++ compiler ${settings.compiler} was not` : 'No C++ compiler was';
       throw new RunFailure('unavailable', `${missing} found. To run kernels on the CPU, install g++ or clang++.`);
     }
-    this.program = program;
+    this.path = program;
     this.name = spawnSync(program, ['--version'], { encoding: 'utf8' }).stdout?.split(/\r?\n/)[0] || program;
   }
 
@@ -110,7 +110,7 @@ export class HostCompiler {
   private prepare(): string {
     if (this.folder) return this.folder;
     const files = sharedFiles();
-    const key = JSON.stringify([this.program, this.name, cpus()[0]?.model, options, files]);
+    const key = JSON.stringify([this.path, this.name, cpus()[0]?.model, options, files]);
     const folder = path.join(cacheFolder(), `cpu-${createHash('sha256').update(key).digest('hex').slice(0, 16)}`);
     if (!existsSync(folder)) Scope.during((scope) => this.buildShared(files, folder, scope));
     return (this.folder = folder);
@@ -134,7 +134,7 @@ export class HostCompiler {
 
   private run(cwd: string, more: readonly string[]): void {
     const env = { ...process.env, LC_ALL: 'C' };
-    const { status, stderr, error } = spawnSync(this.program, [...options, ...more], { cwd, env, encoding: 'utf8' });
+    const { status, stderr, error } = spawnSync(this.path, [...options, ...more], { cwd, env, encoding: 'utf8' });
     if (status === 0) return;
     const log = stderr || String(error);
     for (const found of errorsIn(log)) {
@@ -143,6 +143,6 @@ export class HostCompiler {
       const named = { ...found, message: `The CPU executor cannot run ${construct}. This kernel needs a GPU.` };
       throw new RunFailure('unsupported', describeError(named), [named]);
     }
-    throw compileFailure(path.basename(this.program), log);
+    throw compileFailure(path.basename(this.path), log);
   }
 }

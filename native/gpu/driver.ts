@@ -84,7 +84,10 @@ function loadDriver(): LibraryHandle {
       continue;
     }
   }
-  throw new RunFailure('unavailable', 'No NVIDIA driver was found.');
+  throw new RunFailure(
+    'unavailable',
+    'No NVIDIA driver was found. If this machine has an NVIDIA GPU, install its driver.',
+  );
 }
 
 export class Driver {
@@ -107,6 +110,13 @@ export class Driver {
       const architecture = attribute(attributes.computeMajor) * 10 + attribute(attributes.computeMinor);
       return { handle, name: textOf(name), architecture };
     });
+  }
+
+  device(ordinal = 0): Device {
+    const devices = this.devices();
+    if (devices[ordinal]) return devices[ordinal];
+    const present = devices.map(({ name }, i) => `${i} (${name})`).join(', ') || 'none';
+    throw new RunFailure('unavailable', `There is no GPU ${ordinal}. The driver lists ${present}.`);
   }
 
   /** Returns the status. Functions are bound on first use, since an older driver lacks some. */

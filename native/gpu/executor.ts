@@ -29,12 +29,7 @@ export class GpuExecutor implements Executor {
   private fingerprinter?: { module: Module; sum: bigint };
 
   constructor(settings: RunnerSettings) {
-    const devices = this.driver.devices();
-    const device = devices[settings.device ?? 0];
-    if (!device) {
-      const present = devices.map(({ name }, ordinal) => `${ordinal} (${name})`).join(', ') || 'none';
-      throw new RunFailure('unavailable', `There is no GPU ${settings.device ?? 0}. The driver lists ${present}.`);
-    }
+    const device = this.driver.device(settings.device);
     this.device = device.name;
     this.builder = new Builder(settings, this.driver.version, device.architecture);
     this.driver.call('cuCtxSetCurrent', this.driver.make('cuDevicePrimaryCtxRetain', device.handle));

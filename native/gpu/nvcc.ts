@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
+import { join } from 'node:path';
 import { lineMarker } from '../../model/launch';
 import { compileFailure } from '../device/compiler-log';
 import { ownFile } from '../device/instrument';
@@ -18,10 +18,10 @@ export class Nvcc implements DeviceCompiler {
   readonly version: number;
 
   constructor(
-    readonly program: string,
+    readonly path: string,
     private readonly hostCompiler?: string,
   ) {
-    const release = /release (\d+)\.(\d+)/.exec(spawnSync(program, ['--version'], { encoding: 'utf8' }).stdout ?? '');
+    const release = /release (\d+)\.(\d+)/.exec(spawnSync(path, ['--version'], { encoding: 'utf8' }).stdout ?? '');
     this.version = Number(release?.[1] ?? 0) * 1000 + Number(release?.[2] ?? 0) * 10;
     this.name = `nvcc ${versionText(this.version)}`;
   }
@@ -35,7 +35,7 @@ export class Nvcc implements DeviceCompiler {
       );
       const includes = impliedHeaders.map((header) => `#include <${header}>\n`);
       const text = [...includes, lineMarker(ownFile, 1), job.text, ...addresses].join('');
-      writeFileSync(path.join(folder, 'kernel.cu'), text);
+      writeFileSync(join(folder, 'kernel.cu'), text);
       const options = [
         ...commonOptions(job),
         ...(this.hostCompiler ? [`--compiler-bindir=${this.hostCompiler}`] : []),
@@ -46,13 +46,13 @@ export class Nvcc implements DeviceCompiler {
         '--keep',
         'kernel.cu',
       ];
-      const { status, stdout, stderr, error } = spawnSync(this.program, options, { cwd: folder, encoding: 'utf8' });
+      const { status, stdout, stderr, error } = spawnSync(this.path, options, { cwd: folder, encoding: 'utf8' });
       if (status !== 0) throw compileFailure(this.name, stdout || stderr ? stdout + stderr : String(error));
-      const ptx = readFileSync(path.join(folder, 'kernel.ptx'), 'utf8');
+      const ptx = readFileSync(join(folder, 'kernel.ptx'), 'utf8');
       const loweredNames = job.names.map(
         (_, i) => new RegExp(`texelscope_name${i} = (?:generic\\()?([\\w$]+)`).exec(ptx)?.[1] ?? '',
       );
-      return { image: readFileSync(path.join(folder, 'kernel.cubin')), isPtx: false, ptx, loweredNames };
+      return { image: readFileSync(join(folder, 'kernel.cubin')), isPtx: false, ptx, loweredNames };
     });
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import path from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import koffi, { type LibraryHandle } from 'koffi/indirect';
 import { lineMarker } from '../../model/launch';
 import { compileFailure } from '../device/compiler-log';
@@ -45,12 +45,12 @@ export class Nvrtc implements DeviceCompiler {
 
   /** `toolkitInclude` is a folder with the toolkit's headers, if there is one. */
   constructor(
-    readonly library: string,
+    readonly path: string,
     private readonly toolkitInclude?: string,
   ) {
     // Windows looks for NVRTC's builtins library on the PATH, not beside NVRTC.
-    if (process.platform === 'win32') process.env.PATH += path.delimiter + path.dirname(library);
-    this.api = bind(koffi.load(library));
+    if (process.platform === 'win32') process.env.PATH += delimiter + dirname(path);
+    this.api = bind(koffi.load(path));
     const [major, minor, count] = [new Int32Array(1), new Int32Array(1), new Int32Array(1)] as const;
     this.api.nvrtcVersion(major, minor);
     this.version = major[0]! * 1000 + minor[0]! * 10;
@@ -59,7 +59,7 @@ export class Nvrtc implements DeviceCompiler {
     const architectures = new Int32Array(count[0]!);
     this.api.nvrtcGetSupportedArchs(architectures);
     this.architectures = [...architectures];
-    if (toolkitInclude && existsSync(path.join(toolkitInclude, 'cuda_fp16.h'))) delete this.headers['cuda_fp16.h'];
+    if (toolkitInclude && existsSync(join(toolkitInclude, 'cuda_fp16.h'))) delete this.headers['cuda_fp16.h'];
   }
 
   compile(job: CompileJob, architecture: number): Compiled {

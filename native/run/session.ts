@@ -4,6 +4,7 @@ import { CpuExecutor } from '../cpu/executor';
 import { type Executor, Scope } from '../executor';
 import { GpuExecutor } from '../gpu/executor';
 import { type Reply, type Request, RunFailure, type RunnerSettings, type RunRequest } from '../protocol';
+import { survey } from '../survey';
 import { Cache } from './cache';
 import { Job, type Supervisor } from './job';
 import { comparisonsOf, questionsAbout } from './questions';
@@ -28,6 +29,7 @@ export class Session {
   }
 
   answer(request: Request): unknown {
+    if (request.kind === 'survey') return survey(this.settings);
     if (request.kind === 'run') return this.run(request.run, request.request, request.keep);
     const run = this.runs.get(request.run)!;
     const method =

@@ -7,7 +7,8 @@ import { addressModes, filterModes } from '../../model/sampler';
 import type { ResourceKind, Shape } from '../../model/texture';
 import type { FetchRecord } from '../../model/trace';
 import { canNormalize, returnedKind } from '../../model/validity';
-import { bufferOf, handle, launchOf, onEachExecutor, pointer, scalar, sourceOf, textureOf } from './support';
+import { bufferOf, handle, launchOf, pointer, scalar, sourceOf, textureOf } from './launches';
+import { onEachExecutor } from './executors';
 
 const scenes: [string, ResourceKind, Shape, [number, number, number]][] = [
   ['tex1Dfetch<T>(t, (int)a.x)', 'linear', '1D', [20, 1, 1]],

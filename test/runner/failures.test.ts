@@ -9,12 +9,12 @@ import {
   kernelOf,
   launchOf,
   newRunner,
-  onEachExecutor,
   pointer,
   scalar,
   sourceOf,
   textureOf,
-} from './support';
+} from './launches';
+import { onEachExecutor } from './executors';
 
 const copy = 'out[y * 8 + x] = tex2D<float>(t, x, y);';
 const endless = 'while (tex2D<float>(t, out[0], y) >= 0) out[0] = 0;';

@@ -3,18 +3,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import type { DeviceSource, Launch, Value } from '../../model/launch';
-import {
-  bufferOf,
-  floatsOf,
-  handle,
-  kernelOf,
-  launchOf,
-  onEachExecutor,
-  pointer,
-  scalar,
-  sourceOf,
-  textureOf,
-} from './support';
+import { bufferOf, floatsOf, handle, kernelOf, launchOf, pointer, scalar, sourceOf, textureOf } from './launches';
+import { onEachExecutor } from './executors';
 
 const oneBlock = (threads: number, more: Partial<Launch> = {}, values?: Value[]) =>
   launchOf({ grid: [1, 1, 1], block: [threads, 1, 1], buffers: [bufferOf(threads)], ...more }, values);

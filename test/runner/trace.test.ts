@@ -4,7 +4,8 @@ import path from 'node:path';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import type { Launch } from '../../model/launch';
-import { bufferOf, floatsOf, kernelOf, launchOf, onEachExecutor, sourceOf, textureOf } from './support';
+import { bufferOf, floatsOf, kernelOf, launchOf, sourceOf, textureOf } from './launches';
+import { onEachExecutor } from './executors';
 
 const linear = launchOf({ textures: [textureOf({}, { filter: 'linear' })] });
 const out = { kind: 'buffer', name: 'out', level: 0, z: 0 } as const;

@@ -1,5 +1,5 @@
+// Small device sources and launches, for the runner's tests and its benchmark.
 import path from 'node:path';
-import { afterAll, describe } from 'vitest';
 import { fetchFunctions } from '../../model/fetch-functions';
 import {
   type DeviceSource,
@@ -13,7 +13,6 @@ import {
   type Value,
 } from '../../model/launch';
 import { type Sampler, zeroSampler } from '../../model/sampler';
-import type { Backend } from '../../model/trace';
 import { Driver } from '../../native/gpu/driver';
 import type { RunnerSettings } from '../../native/protocol';
 import { Runner } from '../../native/runner-client';
@@ -95,14 +94,3 @@ function findsGpu(): boolean {
 }
 
 export const hasGpu = findsGpu();
-
-/** Defines the same tests for both executors. */
-export function onEachExecutor(define: (runner: Runner, backend: Backend) => void, settings?: RunnerSettings): void {
-  for (const backend of ['cpu', 'gpu'] as const) {
-    describe.skipIf(backend === 'gpu' && !hasGpu)(`on the ${backend}`, () => {
-      const runner = newRunner(settings);
-      afterAll(() => runner.dispose());
-      define(runner, backend);
-    });
-  }
-}
