@@ -1,14 +1,7 @@
 import path from 'node:path';
 import { split } from 'shlex';
 import * as v from 'valibot';
-
-/** What a compiler is told about a file. */
-export interface Flags {
-  /** Absolute, in the order searched. */
-  readonly includePaths: readonly string[];
-  /** `NAME` or `NAME=value`, as after `-D`. */
-  readonly defines: readonly string[];
-}
+import type { Flags } from '../syntax/ir';
 
 export const compileCommandsSchema = v.array(
   v.object({
@@ -56,6 +49,7 @@ function flagsIn(words: readonly string[], directory: string): Flags {
   return {
     includePaths: valuesOf(includeOption, words).map((folder) => path.resolve(directory, folder)),
     defines: valuesOf(defineOption, words).filter((define) => !removed.has(define.split('=')[0]!)),
+    fastMath: words.some((word) => /^--?use_fast_math$/.test(word)) || undefined,
   };
 }
 

@@ -81,7 +81,7 @@ function hashes(names: ReadonlySet<string>): Set<number> {
   return new Set([...names].map(hashWord));
 }
 
-/** Whether `pieces` can spell `text`, each parameter among them being empty or a word that is at hand. */
+/** Whether `pieces` can spell `text`, each parameter among them being empty or a shorter word at hand. */
 function fits(text: string, pieces: readonly string[], isAtHand: (word: string) => boolean): boolean {
   if (!text.startsWith(pieces[0]!) || !text.endsWith(pieces.at(-1)!)) return false;
   let reached = new Set([0]);
@@ -92,7 +92,7 @@ function fits(text: string, pieces: readonly string[], isAtHand: (word: string) 
       if (piece) continue;
       const firstEnd = index === pieces.length - 1 ? text.length : start + 1;
       for (let end = firstEnd; end <= text.length; end++)
-        if (!next.has(end) && isAtHand(text.slice(start, end))) next.add(end);
+        if (!next.has(end) && end - start < text.length && isAtHand(text.slice(start, end))) next.add(end);
     }
     reached = next;
   }

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { predefinedMacros } from '../syntax/dialect';
 import { Document } from '../syntax/document';
-import type { SourceFile, Sources } from '../syntax/ir';
+import type { Flags, SourceFile, Sources } from '../syntax/ir';
 import { Lines } from '../syntax/lines';
 import { scanDirectives, type Directive, type HeaderName } from '../syntax/preprocess/directive';
 import type { Surroundings } from '../syntax/preprocess/plan';
-import { asDefinition, type Flags } from './flags';
+import { asDefinition } from './flags';
 import { IncludeGraph } from './include-graph';
 import { distance } from './header-search';
 import { MentionIndex } from './mention-index';
@@ -115,6 +115,7 @@ export class Project implements Sources {
     return {
       includePaths: [...includePaths, ...(command?.includePaths ?? [])],
       defines: [...(command?.defines ?? []), ...defines],
+      ...(command?.fastMath && { fastMath: true }),
     };
   }
 

@@ -35,6 +35,8 @@ export interface NamePart {
 /** `a::b<T>::c`: `id` is `c`, and `qualifiers` holds `a` and `b<T>`. */
 export interface Name extends NamePart {
   readonly qualifiers: readonly NamePart[];
+  /** Written with a leading `::`. */
+  readonly isGlobal?: boolean;
 }
 
 export type Type =
@@ -323,11 +325,21 @@ export interface SourceFile {
   functionsMentioning(ids: ReadonlySet<string>): readonly FunctionDeclaration[];
 }
 
+/** What a compiler is told about a file. */
+export interface Flags {
+  /** Absolute, in the order searched. */
+  readonly includePaths: readonly string[];
+  /** `NAME` or `NAME=value`, as after `-D`. */
+  readonly defines: readonly string[];
+  readonly fastMath?: boolean;
+}
+
 /** The files of a project, as analysis sees them. An edit replaces a file's `SourceFile`. */
 export interface Sources {
   /** Changes whenever any file does. */
   readonly version: number;
   paths(): readonly string[];
+  flagsOf(path: string): Flags;
   /** The file as a current nvcc reads it, device and host code at once. */
   source(path: string): SourceFile | undefined;
   /**

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
 import { limits } from './limits';
 import type { Masked } from './parse/mask';
@@ -37,11 +38,21 @@ let loading: Promise<void> | undefined;
 export function loadParser(locate = (name: string): string => path.join(__dirname, name)): Promise<void> {
   return (loading ??= (async () => {
     await Parser.init({ locateFile: locate });
-    const language = await Language.load(locate('tree-sitter-cpp.wasm'));
+    const language = await withoutOptimizing(() => Language.load(locate('tree-sitter-cpp.wasm')));
     const { types, fields } = language;
     const isNamed = types.map((type, id) => type === 'virtual' || language.nodeTypeIsNamed(id));
     grammar = { parser: new Parser().setLanguage(language), types, fields, isNamed };
   })());
+}
+
+/** V8 would spend half a second and much memory on the grammar's huge lexer functions, which gain nothing by it. */
+async function withoutOptimizing<Result>(load: () => Promise<Result>): Promise<Result> {
+  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+  try {
+    return await load();
+  } finally {
+    setFlagsFromString('--wasm-dynamic-tiering --wasm-tier-up');
+  }
 }
 
 /** Undefined where the grammar's work on it grows out of proportion. */

@@ -32,7 +32,8 @@ export function lowerName(context: Lowering, node: SyntaxNode): Name {
     if (scope) qualifiers.push(lowerNamePart(context, scope));
     last = last.children.at(-1)!;
   }
-  return { ...lowerNamePart(context, last), qualifiers };
+  const { id, span, templateArguments } = lowerNamePart(context, last);
+  return { id, span, templateArguments, qualifiers, isGlobal: context.origin.text[node.start] === ':' };
 }
 
 function lowerNamePart(context: Lowering, node: SyntaxNode): NamePart {
