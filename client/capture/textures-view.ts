@@ -13,7 +13,7 @@ import {
 import { type CapturedObject, captureExtension } from '../../native/capture/format';
 import { peekAtCapture } from '../../native/capture/reader';
 import { displayName, parseSignature } from '../../native/capture/signature';
-import { describeGeometry, resourceState, samplerState, summarizeTexture } from '../../native/capture/wording';
+import { describeGeometry, objectState, summarizeTexture } from '../../native/capture/wording';
 
 const captures = `**/*${captureExtension}`;
 
@@ -28,12 +28,12 @@ class Row extends TreeItem {
   }
 }
 
-function objectRow({ kind, handle, description }: CapturedObject): Row {
-  const state = [...resourceState(description), ...(kind === 'texture' ? samplerState(description) : [])];
+function objectRow(object: CapturedObject): Row {
+  const { kind, handle, description } = object;
   return new Row(
     `${kind} ${handle}`,
     { description: summarizeTexture(description), iconPath: new ThemeIcon(kind === 'texture' ? 'file-media' : 'edit') },
-    state.map(([label, text]) => new Row(label, { description: text, tooltip: text })),
+    objectState(object).map(([label, text]) => new Row(label, { description: text, tooltip: text })),
   );
 }
 

@@ -1,9 +1,11 @@
 // How launches and textures are put into words, for the terminal and for the editor's views.
 import { counted } from '../../model/counted';
+import { isBlockType } from '../../model/format';
 import type { Dimensions } from '../../model/launch';
 import { effectiveAddress } from '../../model/sampler';
 import type { TextureDescription } from '../../model/texture';
 import { describeType } from '../../model/validity';
+import type { CapturedObject } from './format';
 import type { SeenKernel } from './observer';
 
 export function describeSize([x, y, z]: Dimensions): string {
@@ -21,12 +23,12 @@ export function describeLaunchCount({ launches, graphNodes }: SeenKernel): strin
 }
 
 export function summarizeTexture({ size, format, sampler }: TextureDescription): string {
-  return `${describeSize(size)} · ${format.type}${format.channels > 1 ? `x${format.channels}` : ''} · ${sampler.filter}`;
+  return `${describeSize(size)} · ${format.type}${format.channels > 1 && !isBlockType(format.type) ? `×${format.channels}` : ''} · ${sampler.filter}`;
 }
 
-export type StateRow = readonly [label: string, text: string];
+type StateRow = readonly [label: string, text: string];
 
-export function resourceState({ resource, shape, size, format, blockView, levels }: TextureDescription): StateRow[] {
+function resourceState({ resource, shape, size, format, blockView, levels }: TextureDescription): StateRow[] {
   const memory = {
     array: `${shape} array`,
     mipmapped: `${shape} array, ${levels} levels`,
@@ -41,7 +43,7 @@ export function resourceState({ resource, shape, size, format, blockView, levels
 }
 
 /** Leaves out what cannot bear on this texture. */
-export function samplerState({ resource, shape, sampler }: TextureDescription): StateRow[] {
+function samplerState({ resource, shape, sampler }: TextureDescription): StateRow[] {
   const modes = sampler.address.slice(0, shape.startsWith('1D') ? 1 : shape === '3D' ? 3 : 2);
   const address = modes.map((mode) => {
     const applied = effectiveAddress(mode, sampler.normalizedCoords);
@@ -60,4 +62,15 @@ export function samplerState({ resource, shape, sampler }: TextureDescription): 
     sampler.maxAnisotropy > 1 && ['anisotropy', String(sampler.maxAnisotropy)],
   ];
   return rows.filter((row) => row !== false);
+}
+
+export function objectState({ kind, description }: CapturedObject): StateRow[] {
+  return [...resourceState(description), ...(kind === 'texture' ? samplerState(description) : [])];
+}
+
+export function describeObjects(objects: readonly CapturedObject[]): string[] {
+  return objects.flatMap((object) => [
+    `  ${object.kind} ${object.handle}`,
+    ...objectState(object).map(([label, text]) => `    ${label.padEnd(12)} ${text}`),
+  ]);
 }

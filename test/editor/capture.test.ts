@@ -41,7 +41,7 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
     await editor.command('texelscope.textures.focus');
     await row(/mix<8>/).click();
     await row(/texture 7/).click();
-    expect(await row(/texture 7/).textContent()).toContain('8 × 8 · u8x4 · point');
+    expect(await row(/texture 7/).textContent()).toContain('8 × 8 · u8×4 · point');
     expect(await row(/^read/).textContent()).toContain('normalized float');
   });
 
