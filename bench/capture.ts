@@ -24,7 +24,15 @@ export function captureRows(): [what: string, figure: string][] {
   const program = path.join(folder.path, 'program');
   writeFileSync(`${program}.cu`, programSource);
   execFileSync('nvcc', ['-O2', '-arch=native', `${program}.cu`, '-o', program]);
-  const captured = (mode: string, ...options: string[]): string[] => [process.execPath, 'dist/cli.js', 'capture', ...options, '--', program, mode];
+  const captured = (mode: string, ...options: string[]): string[] => [
+    process.execPath,
+    'dist/cli.js',
+    'capture',
+    ...options,
+    '--',
+    program,
+    mode,
+  ];
   const wanted = ['--kernel=probe', `--output=${program}.texelcapture`];
 
   const alone = measure([program, 'launches']).launch;
@@ -39,8 +47,11 @@ export function captureRows(): [what: string, figure: string][] {
   const volume = measure(captured('volume', ...wanted));
   rows.push(
     ['capturing a 512 MB volume: the program is stopped for', `${(volume.launch / 1e6).toFixed(2)} s`],
-    ['the whole command, against the program alone', `${volume.whole.toFixed(2)} s, against ${measure([program, 'volume']).whole.toFixed(2)}`],
+    [
+      'the whole command, against the program alone',
+      `${volume.whole.toFixed(2)} s, against ${measure([program, 'volume']).whole.toFixed(2)}`,
+    ],
   );
-  folder.remove();
+  folder.free();
   return rows;
 }

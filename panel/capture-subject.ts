@@ -1,11 +1,11 @@
-// A capture as the panel, the HTML report and `sample` see it.
+// A capture, together with its kernel's current source where there is one.
 import type { Launch } from '../model/launch';
 import type { RunSummary } from '../model/trace';
 import { planFrom } from '../native/capture/kernel-source';
 import type { Capture } from '../native/capture/reader';
 import { instantiationOf, recordedLaunch, replayLaunch } from '../native/capture/replay';
 import { displayName, parseSignature } from '../native/capture/signature';
-import { judgeReplay, type Verdict } from '../native/capture/verdict';
+import { judgeReplay } from '../native/capture/verdict';
 import type { Runner } from '../native/runner-client';
 import type { SamplePlan, SampleRequest } from '../server/kernel/plan';
 import { failureNotices, noteNotices } from './notices';
@@ -16,6 +16,15 @@ export interface KernelFile {
   readonly file: string;
   read(): PromiseLike<string>;
   plan(request: SampleRequest): PromiseLike<SamplePlan>;
+}
+
+export async function planReplay(
+  capture: Capture,
+  { file, read, plan }: KernelFile,
+): Promise<Pick<SamplePlan, 'source' | 'launch' | 'files'>> {
+  const wanted = { kernel: parseSignature(capture.kernel).name, instantiation: instantiationOf(capture) };
+  const { source, launch, files } = await planFrom(file, read, (planned) => plan({ file: planned, ...wanted }));
+  return { source, files, launch: await replayLaunch(capture, launch) };
 }
 
 const roundingNote =
@@ -41,29 +50,19 @@ export class CaptureSubject implements Subject {
       return this.recorded([{ severity: 'info', text }]);
     }
     try {
-      return await this.replay(this.kernelFile);
+      const prepared = await planReplay(this.capture, this.kernelFile);
+      this.replayed = prepared.launch;
+      return { ...prepared, notices: noteNotices(this.capture) };
     } catch (error) {
       if (this.replayed) throw error;
       return this.recorded(failureNotices(error));
     }
   }
 
-  async replay(kernelFile: KernelFile): Promise<Prepared & Pick<SamplePlan, 'source'>> {
-    const { capture } = this;
-    const wanted = { kernel: parseSignature(capture.kernel).name, instantiation: instantiationOf(capture) };
-    const { source, launch, files } = await planFrom(kernelFile.file, kernelFile.read, (file) =>
-      kernelFile.plan({ file, ...wanted }),
-    );
-    this.replayed = await replayLaunch(capture, launch);
-    return { source, files, launch: this.replayed, notices: noteNotices(capture) };
-  }
-
-  verdict(runner: Runner, { id }: RunSummary): Promise<Verdict> {
-    return judgeReplay(this.capture, this.replayed!, (...stretch) => runner.ask(id, 'bytes', stretch));
-  }
-
   async judge(runner: Runner, run: RunSummary): Promise<Notice[]> {
-    const { equal, text } = await this.verdict(runner, run);
+    const { equal, text } = await judgeReplay(this.capture, this.replayed!, (...stretch) =>
+      runner.ask(run.id, 'bytes', stretch),
+    );
     if (equal) return [{ severity: 'success', text }];
     return [{ severity: 'warning', text: run.backend === 'cpu' ? `${text} ${roundingNote}` : text }];
   }

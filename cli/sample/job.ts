@@ -1,16 +1,16 @@
 // What `sample` is to run: a kernel of a source file, or a capture with its kernel's current source.
 import path from 'node:path';
 import type { DeviceSource, Launch } from '../../model/launch';
-import { findKernelSources, planFrom } from '../../native/capture/kernel-source';
+import { findKernelSources } from '../../native/capture/kernel-source';
 import { type Capture, openCapture } from '../../native/capture/reader';
-import { instantiationOf, replayLaunch } from '../../native/capture/replay';
 import { parseSignature } from '../../native/capture/signature';
+import { describeObjects } from '../../native/capture/wording';
+import { planReplay } from '../../panel/capture-subject';
 import { Engine } from '../../server/engine';
 import { planSample } from '../../server/kernel';
 import { loadLaunch } from '../../server/kernel/launch-file';
 import type { Overrides } from '../../server/kernel/override-schema';
 import { applyOverrides, staleOverrides } from '../../server/kernel/overrides';
-import type { SamplePlan } from '../../server/kernel/plan';
 import { openProject } from '../../server/project/load';
 import { readSource } from '../../server/project/source-text';
 import { shownPath } from '../check-formats/report';
@@ -72,27 +72,29 @@ async function sourceJob(file: string, options: JobOptions): Promise<Job> {
 }
 
 async function sourceOf(capture: Capture, kernel: string): Promise<string> {
-  const [file, ...others] = await findKernelSources(capture, [path.dirname(capture.path), process.cwd()]);
-  if (!file)
-    throw new Error(`The source of ${kernel} was not found here or beside the capture. Name it with --source.`);
-  if (others.length === 0) return file;
-  throw new Error(
-    `Several files define ${kernel}. Choose with --source: ${[file, ...others].map(shownPath).join(', ')}.`,
+  const beside = await findKernelSources(capture, [path.dirname(capture.path)]);
+  const files = beside.length > 0 ? beside : await findKernelSources(capture, [process.cwd()]);
+  if (files.length === 1) return files[0]!;
+  if (files.length > 1) {
+    throw new Error(`Several files define ${kernel}. Choose with --source: ${files.map(shownPath).join(', ')}.`);
+  }
+  console.log(
+    [`Launch ${capture.launch} of ${kernel}, on ${capture.device}:`, ...describeObjects(capture.objects)].join('\n'),
   );
+  throw new Error(`The source of ${kernel} was not found here or beside the capture. To replay it, give --source.`);
 }
 
 async function captureJob(file: string, options: JobOptions): Promise<Job> {
   const capture = await openCapture(file);
   const kernel = options.kernel ?? parseSignature(capture.kernel).name;
-  const source = options.source ? path.resolve(options.source) : await sourceOf(capture, kernel);
-  const plan = await planFrom<SamplePlan>(
-    source,
-    async () => readSource(source),
-    async (copy) => planSample(await openEngine(copy), { file: copy, kernel, instantiation: instantiationOf(capture) }),
-  );
-  const captured = await replayLaunch(capture, plan.launch);
+  const sourceFile = options.source ? path.resolve(options.source) : await sourceOf(capture, kernel);
+  const { source, launch: captured } = await planReplay(capture, {
+    file: sourceFile,
+    read: async () => readSource(sourceFile),
+    plan: async (request) => planSample(await openEngine(request.file), { ...request, kernel }),
+  });
   const launch = applyOverrides(captured, requireKnown(captured, readSettings(options.set)));
-  return { kernel: plan.kernel.name, source: plan.source, launch, notes: [], capture };
+  return { kernel, source, launch, notes: capture.notes, capture };
 }
 
 export function prepareJob(file: string, options: JobOptions): Promise<Job> {

@@ -23,7 +23,8 @@ function replay(folder: string, source: string, backend = 'gpu') {
   return stdout + stderr;
 }
 
-const capture = (folder: string, kernel: string, ...rest: string[]) => texelscope(folder, 'capture', `--kernel=${kernel}`, '--output=run.texelcapture', ...rest);
+const capture = (folder: string, kernel: string, ...rest: string[]) =>
+  texelscope(folder, 'capture', `--kernel=${kernel}`, '--output=run.texelcapture', ...rest);
 const equal = 'equals the captured output';
 
 describe.skipIf(!hasGpu)('capturing on the GPU', () => {
@@ -43,7 +44,11 @@ describe.skipIf(!hasGpu)('capturing on the GPU', () => {
 
   it('waits for other streams, and leaves no file where it cannot capture', () => {
     const folder = build('situations.cu');
-    for (const [situation, cause] of [['graph', 'CUDA graph'], ['crash', 'SIGSEGV'], ['fault', 'ILLEGAL_ADDRESS']]) {
+    for (const [situation, cause] of [
+      ['graph', 'CUDA graph'],
+      ['crash', 'SIGSEGV'],
+      ['fault', 'ILLEGAL_ADDRESS'],
+    ]) {
       expect(capture(folder, 'copy', '--', './app', situation).stderr).toContain(cause);
     }
     expect(readdirSync(folder)).toEqual(['app']);
@@ -57,9 +62,13 @@ describe.skipIf(!hasGpu)('capturing on the GPU', () => {
     const at = (text: string) => `situations.cu:${lines.findLastIndex((line) => line.includes(text)) + 1}`;
     const check = (situation: string) => texelscope(folder, 'capture', '--check', '--', './app', situation).stderr;
     expect(check('sound')).toEqual('');
-    expect(check('destroyed')).toContain(`${at('copy<<<')}: error: \`copy\` is given a texture object that was destroyed`);
+    expect(check('destroyed')).toContain(
+      `${at('copy<<<')}: error: \`copy\` is given a texture object that was destroyed`,
+    );
     expect(check('freed')).toContain(`${at('cudaFree')}: freed here`);
-    expect(check('misaligned')).toContain(`${at('&refused')}: error: cudaCreateTextureObject failed: the pointer is 12 bytes past`);
+    expect(check('misaligned')).toContain(
+      `${at('&refused')}: error: cudaCreateTextureObject failed: the pointer is 12 bytes past`,
+    );
     expect(check('leak')).toContain('never destroyed');
   });
 });

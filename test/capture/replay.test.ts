@@ -46,11 +46,21 @@ it("gives captured bytes the source's names and types", async () => {
 
 it('refuses a kernel whose parameters have changed', async () => {
   const capture = await openCapture(fixture('kinds'));
-  expect(() => replayLaunch(capture, { ...inferred, arguments: [] })).toThrow('now has 0 parameters, but it was captured with 3');
+  expect(() => replayLaunch(capture, { ...inferred, arguments: [] })).toThrow(
+    'now has 0 parameters, but it was captured with 3',
+  );
 });
 
 it('loses no bit in typing a value', () => {
-  const template = { kind: 'struct', fields: fields({ a: scalar('u64'), b: scalar('f32'), c: { kind: 'vector', type: 'f16', values: [0, 0] }, d: { kind: 'texture', name: 't' } }) };
+  const template = {
+    kind: 'struct',
+    fields: fields({
+      a: scalar('u64'),
+      b: scalar('f32'),
+      c: { kind: 'vector', type: 'f16', values: [0, 0] },
+      d: { kind: 'texture', name: 't' },
+    }),
+  };
   const bytes = fc.array(fc.oneof(fc.constantFrom(0, 0x7f, 0x80, 0xff), fc.nat(255)), { minLength: 24, maxLength: 24 });
   const property = fc.property(bytes, (values) => {
     expect([...encodeValue(typedValue(template, Buffer.from(values), [], () => undefined)).bytes]).toEqual(values);
@@ -63,7 +73,9 @@ it('counts what differs from the captured output', async () => {
   const launch = await replayLaunch(capture, inferred);
   const verdict = await judgeReplay(capture, launch, async ({ kind, name }) => {
     const { before, after = before } =
-      kind === 'buffer' ? capture.buffers[launch.buffers.findIndex((each) => each.name === name)] : capture.objects[1].memory;
+      kind === 'buffer'
+        ? capture.buffers[launch.buffers.findIndex((each) => each.name === name)]
+        : capture.objects[1].memory;
     const bytes = await readStretch(capture, after);
     if (name === 'out') bytes.writeFloatLE(0.25, 0);
     return bytes;
@@ -77,5 +89,12 @@ describe('the shape of a buffer', () => {
     [128 * 60, [128, 60, 1]],
     [18000, [100, 60, 3]],
     [77, [77, 1, 1]],
-  ])('of %d floats', (elements, shape) => expect(shapeBuffer(elements, 4, [[0, 5], [100, 60]])).toEqual(shape));
+  ])('of %d floats', (elements, shape) =>
+    expect(
+      shapeBuffer(elements, 4, [
+        [0, 5],
+        [100, 60],
+      ]),
+    ).toEqual(shape),
+  );
 });
