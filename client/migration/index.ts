@@ -1,6 +1,6 @@
 // "Migrate File" and "Migrate Workspace": preview the whole change, then apply it as one edit.
 import { isDeepStrictEqual } from 'node:util';
-import { commands, ProgressLocation, Uri, window, workspace } from 'vscode';
+import { commands, ProgressLocation, window, workspace, type Uri } from 'vscode';
 import { migrationRequest, type MigrationPlan } from '../../server/lsp/requests';
 import { counted } from '../../model/counted';
 import { requestFaithfulEdit } from '../faithful-edit';
@@ -67,9 +67,7 @@ class MigrationFlow {
   }
 
   private async show(scope: Scope, plan: MigrationPlan): Promise<void> {
-    for (const { at, message } of plan.notes) {
-      this.services.log.warn(`${Uri.parse(at.uri).fsPath}:${at.range.start.line + 1}: ${message}`);
-    }
+    for (const note of plan.notes) this.services.log.warn(note);
     if (plan.files.length === 0) {
       await this.discard();
       return this.tell(plan.notes.length > 0 ? 'Nothing could be migrated.' : 'There is nothing to migrate.', plan);

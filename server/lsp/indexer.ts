@@ -70,8 +70,8 @@ export class Indexer {
       () => undefined,
     );
     try {
-      const skipped = await root.scan(cancellation.signal, () => this.pacer.pause());
-      for (const { file, reason } of skipped) this.connection.console.warn(`${file}: not read: ${reason}`);
+      await root.scan(cancellation.signal, () => this.pacer.pause());
+      for (const { file, reason } of root.skipped) this.connection.console.warn(`${file} was not read: ${reason}.`);
       this.connection.console.info(`Read ${root.project.paths().length} files for ${root.folder}`);
       return undefined;
     } catch (error) {

@@ -1,5 +1,5 @@
 // What Texelscope's own client and server say to each other beyond the standard protocol.
-import { RequestType, type Location, type WorkspaceEdit } from 'vscode-languageserver-protocol';
+import { RequestType, type WorkspaceEdit } from 'vscode-languageserver-protocol';
 import type { KernelEntry, SamplePlan, SampleRequest, WriteBackRequest } from '../kernel/plan';
 
 export const sampleCommand = 'texelscope.sample';
@@ -25,8 +25,8 @@ export interface MigrationPlan {
   /** `before` is absent for a file that the edit creates. */
   readonly files: readonly { readonly uri: string; readonly before?: string; readonly after: string }[];
   readonly ported: readonly string[];
-  /** What was left alone, or needs a person. */
-  readonly notes: readonly { readonly at: Location; readonly message: string }[];
+  /** What was left alone, or needs a person, each with its file and line. */
+  readonly notes: readonly string[];
 }
 
 /** Without `uri`, for the whole workspace. */

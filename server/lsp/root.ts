@@ -27,6 +27,10 @@ export class Root {
     private readonly scanned = folder,
   ) {}
 
+  get skipped(): readonly Skipped[] {
+    return this.lastScan?.skipped ?? [];
+  }
+
   contains(file: string): boolean {
     return isInside(this.folder, file);
   }
@@ -36,11 +40,10 @@ export class Root {
     return this.lastScan?.accepts(file) ?? false;
   }
 
-  async scan(signal: AbortSignal, pause: () => Promise<void>): Promise<Skipped[]> {
+  async scan(signal: AbortSignal, pause: () => Promise<void>): Promise<void> {
     const { project, seesRepository: wholeRepository } = this;
     const isOpen = (file: string): boolean => this.documents.at(file) !== undefined;
     this.lastScan = await openProject([this.scanned], { project, wholeRepository, signal, pause, isOpen });
-    return this.lastScan.skipped;
   }
 
   /** Takes a file from the editor if it is open, and otherwise from the disk. */
