@@ -4,6 +4,9 @@ import type { Command, HostApi, PanelState, Query, StoredState, ToPanel } from '
 
 declare function acquireVsCodeApi(): HostApi;
 
+/** These may rerun the kernel. The runner answers in turn, so they let the images of the same frame go first. */
+const slowQueries: readonly Query['name'][] = ['points', 'fetches', 'writer', 'accuracy'];
+
 const api = acquireVsCodeApi();
 const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
 const remembered = new Map<string, Signal<unknown>>();
@@ -26,7 +29,9 @@ export function ask(query: Query): Promise<unknown> {
   const id = ++lastQuery;
   return new Promise((resolve, reject) => {
     waiting.set(id, { resolve, reject });
-    api.postMessage({ kind: 'query', id, query });
+    const post = (): void => api.postMessage({ kind: 'query', id, query });
+    if (slowQueries.includes(query.name)) setTimeout(post);
+    else post();
   });
 }
 

@@ -1,5 +1,7 @@
 // Lists and draws the fetches that a report holds. Footprints are not stored: the model works them out again.
-import { fetchFunctions, isSurfaceAccess } from '../../model/fetch-functions';
+import { evenSample } from '../../model/even-sample';
+import { type FetchFunction, fetchFunctions, isSurfaceAccess } from '../../model/fetch-functions';
+import { type Landing, landingOf, samplePointsOf } from '../../model/landing';
 import type { Launch } from '../../model/launch';
 import { levelBytes } from '../../model/layout';
 import {
@@ -12,7 +14,6 @@ import {
   threadOfNumber,
 } from '../../model/trace';
 import type { FetchArguments } from '../../model/unit/fetch-arguments';
-import type { Footprint } from '../../model/unit/footprint';
 import { TextureUnit } from '../../model/unit/texture-unit';
 import { argumentCount, type RecordedFetches, type Recording } from './recording';
 
@@ -21,7 +22,7 @@ type Texel = readonly [level: number, x: number, y: number, z: number];
 /** What the filters need of a footprint. */
 interface Reach {
   readonly texels: readonly Texel[];
-  readonly outOfRange: boolean;
+  readonly landing: Landing;
 }
 
 function unitsOf({ textures }: Launch, texels: Recording['texels']): (TextureUnit | undefined)[] {
@@ -60,18 +61,8 @@ export class FetchPlayback {
 
   points(filter: FetchFilter, limit: number): SamplePoints {
     const found = this.find(filter);
-    const count = Math.min(limit, found.length);
-    // A golden-ratio walk, since every n-th fetch would keep to the same few sites and columns.
-    const spread = (n: number): number => Math.floor(((n + ((n * 0.618034) % 1)) * found.length) / count);
-    const kept = count === found.length ? found : Array.from({ length: count }, (_, n) => found[spread(n)]!);
-    const axes = kept.map((i) => this.footprintAt(i)?.axes ?? []);
-    return {
-      total: found.length,
-      positions: Float32Array.from(axes.flatMap(([x, y]) => [x?.coordinate ?? NaN, y?.coordinate ?? 0])),
-      sentTo: Int32Array.from(axes.flatMap(([x, y]) => [x?.texels[0] ?? -1, y?.texels[0] ?? 0])),
-      outOfRange: Uint8Array.from(kept, (i) => Number(this.reachAt(i).outOfRange)),
-      sites: Uint32Array.from(kept, (i) => this.held.sites[i]!),
-    };
+    const landings = evenSample(found, limit).map((i) => ({ ...this.reachAt(i).landing, site: this.held.sites[i]! }));
+    return samplePointsOf(found.length, landings);
   }
 
   private find({ thread, site, texels, outOfRangeOnly }: FetchFilter): number[] {
@@ -88,16 +79,17 @@ export class FetchPlayback {
       (i) =>
         (number === undefined || threads[i] === number) &&
         (site === undefined || sites[i] === site) &&
-        (!outOfRangeOnly || this.reachAt(i).outOfRange) &&
+        (!outOfRangeOnly || this.reachAt(i).landing.outOfRange) &&
         (!texels || (textures[i] === texture && this.reachAt(i).texels.some(isWanted))),
     );
   }
 
   private reachAt(i: number): Reach {
     if (!this.reaches[i]) {
-      const { taps = [], axes = [] } = this.footprintAt(i) ?? {};
-      const texels = taps.map(({ level, x, y, z }): Texel => [level, x, y, z]);
-      this.reaches[i] = { texels, outOfRange: axes.some((axis) => axis.outOfRange) };
+      const { site, at, footprint } = this.recordAt(i);
+      const landing = landingOf(this.functionAt(site), at, this.launch.textures[this.held.textures[i]!], footprint);
+      const texels = footprint?.taps.map(({ level, x, y, z }): Texel => [level, x, y, z]);
+      this.reaches[i] = { landing, texels: texels ?? [[0, ...landing.sentTo, at.z || at.layer]] };
     }
     return this.reaches[i];
   }
@@ -109,20 +101,20 @@ export class FetchPlayback {
     return { x: at(0), y: at(1), z: at(2), layer: at(3), level: at(4), component: at(5), dPdx: dPdx!, dPdy: dPdy! };
   }
 
-  private footprintAt(i: number): Footprint | undefined {
-    const fetch = fetchFunctions.get(this.summary.sites[this.held.sites[i]!]!.fetch)!;
-    return isSurfaceAccess(fetch) ? undefined : this.units[this.held.textures[i]!]?.explain(fetch, this.argumentsAt(i));
+  private functionAt(site: number): FetchFunction {
+    return fetchFunctions.get(this.summary.sites[site]!.fetch)!;
   }
 
   private recordAt(i: number): FetchRecord {
     const { threads, sites, textures, values, widths, disagrees } = this.held;
+    const [fetch, at] = [this.functionAt(sites[i]!), this.argumentsAt(i)];
     return {
       site: sites[i]!,
       thread: threadOfNumber(this.launch, threads[i]!),
       texture: this.launch.textures[textures[i]!]?.name,
-      at: this.argumentsAt(i),
+      at,
       value: [...values.subarray(4 * i, 4 * i + widths[i]!)],
-      footprint: this.footprintAt(i),
+      footprint: isSurfaceAccess(fetch) ? undefined : this.units[textures[i]!]?.explain(fetch, at),
       disagrees: disagrees[i] === 1,
     };
   }

@@ -1,11 +1,11 @@
 // The parts of a fetch, as text.
-import { type FetchFunction, fetchFunctions } from '../../model/fetch-functions';
 import { gridPosition } from '../../model/grid-position';
 import type { Launch } from '../../model/launch';
 import { formatValue, formatValues } from '../../model/numerals';
 import type { AddressMode } from '../../model/sampler';
-import type { FetchRecord, RunSummary, ThreadId } from '../../model/trace';
+import type { ThreadId } from '../../model/trace';
 import type { AxisFootprint } from '../../model/unit/footprint';
+import type { ListedFetch } from './use-listing';
 
 const weightSteps = 256;
 
@@ -15,10 +15,6 @@ const redirections: Record<AddressMode, string> = {
   mirror: 'mirrored',
   border: 'outside',
 };
-
-export function functionOf(summary: RunSummary, record: FetchRecord): FetchFunction {
-  return fetchFunctions.get(summary.sites[record.site]!.fetch)!;
-}
 
 /** How many of x, y and z the launch uses. */
 export function launchAxes({ grid, block }: Launch): number {
@@ -30,7 +26,7 @@ export function describeThread(launch: Launch, thread: ThreadId): string {
 }
 
 /** The arguments after the handle. */
-export function describeArguments(fetch: FetchFunction, { at }: FetchRecord, digits?: number): string {
+export function describeArguments({ function: fetch, at }: ListedFetch, digits?: number): string {
   const gradient = (name: 'dPdx' | 'dPdy'): string => `${name} ${formatValues(at[name].slice(0, fetch.axes), digits)}`;
   const hasLayer = fetch.shape.endsWith('Layered') || (fetch.shape === 'cubemap' && fetch.axes === 2);
   return [

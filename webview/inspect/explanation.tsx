@@ -2,12 +2,12 @@
 import type { VNode } from 'preact';
 import type { LaunchTexture } from '../../model/launch';
 import { formatValue, formatValues } from '../../model/numerals';
-import type { FetchRecord, RunSummary } from '../../model/trace';
 import type { Footprint, Tap } from '../../model/unit/footprint';
 import { NoticeLine, SourceLink } from '../controls/notice';
 import type { Run } from '../messages';
-import { describeArguments, describeAxis, describeWeight, functionOf } from './describe';
+import { describeArguments, describeAxis, describeWeight } from './describe';
 import { Swatch } from './swatch';
+import type { ListedFetch } from './use-listing';
 
 function describeTap(tap: Tap, { size, levels }: LaunchTexture): string {
   if (tap.border) return 'border';
@@ -54,19 +54,18 @@ function Taps(props: { footprint: Footprint; texture: LaunchTexture; gathered: n
   );
 }
 
-export function Explanation({ run, summary, record }: { run: Run; summary: RunSummary; record: FetchRecord }): VNode {
-  const { footprint, value } = record;
-  const fetch = functionOf(summary, record);
+export function Explanation({ run, record }: { run: Run; record: ListedFetch }): VNode {
+  const { footprint, value, function: fetch } = record;
   const texture = run.launch.textures.find(({ name }) => name === record.texture);
-  const executor = summary.backend.toUpperCase();
+  const executor = run.summary?.backend.toUpperCase();
   return (
     <div class="explanation" role="region" aria-label="Explanation">
       <div class="call">
         <Swatch site={record.site} />
         <code>
-          {fetch.name}({record.texture ?? '?'}, {describeArguments(fetch, record)})
+          {fetch.name}({record.texture ?? '?'}, {describeArguments(record)})
         </code>
-        <SourceLink at={summary.sites[record.site]!} />
+        <SourceLink at={record.source} />
       </div>
       {footprint && (
         <dl class="axes">

@@ -1,18 +1,18 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { formatCount, formatValues } from '../../model/numerals';
-import type { FetchPage, FetchRecord, RunSummary } from '../../model/trace';
 import type { Run } from '../messages';
 import { chooseFetch, setPick } from '../selection';
 import { clamp } from '../viewer/camera';
-import { describeArguments, describeThread, functionOf } from './describe';
+import { describeArguments, describeThread } from './describe';
 import { Swatch } from './swatch';
+import type { ListedFetch } from './use-listing';
 
 interface FetchListProps {
   readonly run: Run;
-  readonly summary: RunSummary;
-  readonly page: FetchPage;
-  readonly chosen: FetchRecord;
+  readonly total: number;
+  readonly fetches: readonly ListedFetch[];
+  readonly chosen: ListedFetch;
   /** The fetches are of several threads. */
   readonly namesThreads: boolean;
 }
@@ -26,9 +26,9 @@ const moves: Record<string, number> = {
   End: Infinity,
 };
 
-export function FetchList({ run, summary, page, chosen, namesThreads }: FetchListProps): VNode {
+export function FetchList({ run, total, fetches, chosen, namesThreads }: FetchListProps): VNode {
   const box = useRef<HTMLDivElement>(null);
-  const index = page.offset + page.fetches.indexOf(chosen);
+  const { index } = chosen;
 
   useLayoutEffect(() => {
     // Not scrollIntoView, which would scroll a narrow panel away from the image that was just clicked.
@@ -39,7 +39,7 @@ export function FetchList({ run, summary, page, chosen, namesThreads }: FetchLis
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const move = moves[event.key];
-    if (move !== undefined) chooseFetch(clamp(index + move, 0, page.total - 1));
+    if (move !== undefined) chooseFetch(clamp(index + move, 0, total - 1));
     else if (event.key === 'Enter' && namesThreads) setPick({ kind: 'thread', thread: chosen.thread });
     else return;
     event.preventDefault();
@@ -64,10 +64,10 @@ export function FetchList({ run, summary, page, chosen, namesThreads }: FetchLis
           </tr>
         </thead>
         <tbody>
-          {page.fetches.map((record, row) => (
+          {fetches.map((record) => (
             <tr
-              key={row}
-              id={`fetch-${page.offset + row}`}
+              key={record.index}
+              id={`fetch-${record.index}`}
               aria-selected={record === chosen}
               onClick={() => chooseFetch(page.offset + row)}
             >
@@ -89,10 +89,10 @@ export function FetchList({ run, summary, page, chosen, namesThreads }: FetchLis
                 </td>
               )}
               <td>
-                <Swatch site={record.site} /> {summary.sites[record.site]?.line}
+                <Swatch site={record.site} /> {record.source.line}
               </td>
-              <td class={record.footprint?.axes.some((axis) => axis.outOfRange) ? 'stray' : undefined}>
-                {describeArguments(functionOf(summary, record), record, 6)}
+              <td class={record.landing.outOfRange ? 'stray' : undefined}>
+                {describeArguments(record, 6)}
               </td>
               <td>{formatValues(record.value, record.value.length > 1 ? 3 : 6)}</td>
             </tr>

@@ -4,7 +4,7 @@ import { gridPosition, threadAt } from '../../model/grid-position';
 import type { Launch } from '../../model/launch';
 import { counted } from '../../model/counted';
 import { formatCount, formatValues } from '../../model/numerals';
-import type { FetchPage, RunSummary, ThreadId } from '../../model/trace';
+import type { RunSummary, ThreadId } from '../../model/trace';
 import { Button } from '../controls/button';
 import { NumberInputs } from '../controls/inputs';
 import { panelState, send } from '../host';
@@ -43,8 +43,8 @@ function ThreadPicker({ launch, thread }: { launch: Launch; thread: ThreadId | u
   );
 }
 
-function Pager({ page: { offset, total, fetches } }: { page: FetchPage }): VNode {
-  const end = offset + fetches.length;
+function Pager({ offset, total }: { offset: number; total: number }): VNode {
+  const end = Math.min(total, offset + pageSize);
   return (
     <span class="pager">
       <Button icon="arrowLeft" title="Earlier" disabled={offset === 0} onClick={() => chooseFetch(offset - pageSize)} />
@@ -62,21 +62,19 @@ function whyEmpty({ refusal, pending, filter }: Listing): string {
 export function FetchesPane({ run, listing }: { run: Run | undefined; listing: Listing }): VNode {
   const summary = run?.summary;
   if (!summary) return <p class="empty">Fetches appear here once the kernel has run.</p>;
-  const { filter = {}, page, chosen } = listing;
-  // While a new run's page is on its way, the old one may name sites that are gone.
-  const fits = page?.fetches.every(({ site }) => site < summary.sites.length);
+  const { filter = {}, total, fetches, chosen } = listing;
   return (
     <div class="fetches">
       <div class="toolbar">
         <span class="picked">
-          {pick.value && page && listing.filter && (
+          {pick.value && total !== undefined && (
             <>
-              <b>{counted(page.total, 'fetch', 'fetches')}</b>{' '}
+              <b>{counted(total, 'fetch', 'fetches')}</b>{' '}
               {describePick(pick.value, summary, run.launch, filter.thread)}
             </>
           )}
         </span>
-        {page && page.total > pageSize && <Pager page={page} />}
+        {fetches[0] && total! > pageSize && <Pager offset={fetches[0].index} total={total!} />}
         <ThreadPicker launch={run.launch} thread={filter.thread} />
         {panelState.value?.controls && (
           <Button
@@ -88,10 +86,10 @@ export function FetchesPane({ run, listing }: { run: Run | undefined; listing: L
         )}
         {pick.value && <Button icon="close" title="Clear the pick" onClick={() => setPick(undefined)} />}
       </div>
-      {page && chosen && fits ? (
+      {chosen ? (
         <div class="listing">
-          <FetchList run={run} summary={summary} page={page} chosen={chosen} namesThreads={!filter.thread} />
-          <Explanation run={run} summary={summary} record={chosen} />
+          <FetchList run={run} total={total!} fetches={fetches} chosen={chosen} namesThreads={!filter.thread} />
+          <Explanation run={run} record={chosen} />
         </div>
       ) : (
         <p class="empty">{whyEmpty(listing)}</p>

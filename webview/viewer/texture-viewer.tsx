@@ -3,7 +3,6 @@ import type { VNode } from 'preact';
 import { findImage, type Image } from '../../model/images';
 import { counted } from '../../model/counted';
 import { formatCount, formatShare } from '../../model/numerals';
-import type { SamplePoints } from '../../model/trace';
 import { Button } from '../controls/button';
 import { Select } from '../controls/inputs';
 import { persistent } from '../host';
@@ -31,8 +30,8 @@ type Overlays = Partial<Record<keyof typeof overlayButtons, boolean>>;
 
 const overlays = persistent<Overlays>('overlays', { unread: true, points: true });
 
-/** Few enough to leave the image visible from afar, and enough to miss none from close by. */
-const pointLimits = { far: 1500, near: 50_000, nearZoom: 12 };
+/** From afar a sample of the whole plane is drawn, thin enough to see through; from close by, every point in view. */
+const pointLimits = { asked: 8192, far: 1200, near: 50_000, nearZoom: 12 };
 
 function OverlayToggles(): VNode {
   const names = Object.keys(overlayButtons) as (keyof Overlays)[];
@@ -52,10 +51,6 @@ function OverlayToggles(): VNode {
   );
 }
 
-function shownOf({ sites, total }: SamplePoints): string {
-  return sites.length < total ? `${formatCount(sites.length)} of ${formatCount(total)}` : formatCount(total);
-}
-
 function TextureView({ run, image, listing }: { run: Run; image: Image; listing: Listing }): VNode {
   const plane = shownPlane(image);
   const viewport = useViewport(image, plane, (texel) => setPick({ kind: 'texel', plane, ...texel }));
@@ -63,13 +58,15 @@ function TextureView({ run, image, listing }: { run: Run; image: Image; listing:
   const { heat = false, unread = false, points, outside } = run.summary ? overlays.value : {};
   const { name, level, z } = plane;
   const { width, height } = viewport.image;
-  const reads = useAnswer(run.id, 'statistics', heat || unread ? [{ ...plane, kind: 'reads' }] : undefined).value;
+  const readCounts = useAnswer(run.id, 'statistics', heat || unread ? [{ ...plane, kind: 'reads' }] : undefined);
+  const reads = readCounts.value;
 
-  const region = regionInView(viewport, 16);
-  const limit = viewport.camera.zoom < pointLimits.nearZoom ? pointLimits.far : pointLimits.near;
-  const inView = region && { name, level, z, x: region.x, y: region.y, width: region.width, height: region.height };
-  const landed = useAnswer(run.id, 'points', points && inView ? [{ texels: inView }, limit] : undefined).value;
+  const near = viewport.camera.zoom >= pointLimits.nearZoom;
   const withBorder = { name, level, z, x: -1, y: -1, width: width + 1, height: height + 1 };
+  const texels = near ? { ...withBorder, ...regionInView(viewport, 16) } : withBorder;
+  const limit = near ? pointLimits.near : pointLimits.asked;
+  const landed = useAnswer(run.id, 'points', points ? [{ texels }, limit] : undefined).value;
+  const drawn = Math.min(landed?.sites.length ?? 0, near ? Infinity : pointLimits.far);
   const strayFilter = { texels: withBorder, outOfRangeOnly: true };
   const strays = useAnswer(run.id, 'points', outside ? [strayFilter, limit] : undefined).value;
 
@@ -78,10 +75,10 @@ function TextureView({ run, image, listing }: { run: Run; image: Image; listing:
   const annotate = (sketch: Sketch): void => {
     // The fetches of a pick stand out from the rest.
     sketch.context.globalAlpha = listing.chosen ? 0.3 : 1;
-    if (landed) drawPoints(sketch, landed, height === 1);
+    if (landed) drawPoints(sketch, landed, drawn);
     sketch.context.globalAlpha = 1;
-    if (strays) drawOutside(sketch, strays, height === 1);
-    drawFetches(sketch, image, plane, listing.page?.fetches ?? [], listing.chosen);
+    if (strays) drawOutside(sketch, strays);
+    drawFetches(sketch, image, plane, listing);
     if (pickedHere) sketch.frame(picked, markColours.picked, 2);
   };
 
@@ -106,8 +103,9 @@ function TextureView({ run, image, listing }: { run: Run; image: Image; listing:
           {unread && reads && reads.zeros > 0 && (
             <span class="key unread">{formatShare(reads.zeros, width * height)} never read</span>
           )}
-          {landed && landed.sites.length < landed.total && <span class="key points">{shownOf(landed)} points</span>}
-          {strays && <span class="key outside">{shownOf(strays)} out of range</span>}
+          {readCounts.refusal && <span class="key">{readCounts.refusal}</span>}
+{landed && drawn < landed.total && <span class="key">{formatCount(drawn)} of {formatCount(landed.total)} points</span>}
+          {strays && <span class="key outside">{formatCount(strays.total)} out of range</span>}
         </>
       }
     />

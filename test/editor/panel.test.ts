@@ -1,0 +1,117 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { projectRoot } from '../tools';
+import { type Editor, lacksEditor, openEditor } from './harness';
+
+const patience = { timeout: 60_000 };
+
+describe.skipIf(lacksEditor)('the panel in an editor', () => {
+  let editor: Editor;
+  const panel = () => editor.webview();
+  const textOf = async (selector: string) => (await panel().locator(selector).first().innerText()).replace(/\s+/g, ' ');
+  const shows = (selector: string, text: string) => expect.poll(() => textOf(selector), patience).toContain(text);
+  const press = (name: string) => panel().getByRole('button', { name, exact: true }).click();
+  const openTab = (name: string) => panel().getByRole('tab', { name }).click();
+  const sourceText = () => editor.evaluate(({ window }) => window.visibleTextEditors[0]!.document.getText());
+
+  const replace = (from: string, to: string) =>
+    editor.evaluate(
+      ({ Range, window }, [old, replacement]) => {
+        const { document } = window.visibleTextEditors[0]!;
+        const start = document.getText().indexOf(old);
+        const range = new Range(document.positionAt(start), document.positionAt(start + old.length));
+        return window.visibleTextEditors[0]!.edit((edit) => edit.replace(range, replacement));
+      },
+      [from, to] as const,
+    );
+
+  /** The counts at the ends of lines are generated content, which is no part of any element's text. */
+  const countsInEditor = () =>
+    editor.page
+      .locator('.view-line span')
+      .evaluateAll((spans) => spans.map((span) => getComputedStyle(span, '::after').content).join());
+
+  async function screenshot(name: string) {
+    await panel().locator('.activity[aria-busy=false]').waitFor({ state: 'attached' });
+    await editor.screenshot(name);
+  }
+
+  beforeAll(async () => {
+    editor = await openEditor({ copyOf: path.join(projectRoot, 'examples') });
+    await editor.command('workbench.action.closeSidebar');
+  });
+  afterAll(() => editor?.close());
+
+  it('opens from the CodeLens, and puts the counts into the editor', async () => {
+    await editor.open('sharpen.cu');
+    await editor.page.locator('.codelens-decoration').getByText('Sample').click();
+    await shows('.sites .warning', 'Every fetch is half a texel off');
+    expect(await textOf('.counts')).toBe('12,288 fetches 0% on centres 0% out of range');
+    await expect.poll(countsInEditor, patience).toContain('12,288 fetches · 0% on centres');
+    await screenshot('panel-overview');
+  });
+
+  it('goes from a site to its line', async () => {
+    await press('sharpen.cu:15');
+    await expect.poll(() => editor.evaluate(({ window }) => window.activeTextEditor?.selection.start.line)).toBe(14);
+  });
+
+  it('explains the fetches of a pixel', async () => {
+    await panel().getByRole('application', { name: 'Output out' }).click();
+    await shows('.picked', '10 fetches by block');
+    expect(await panel().locator('.taps td:nth-child(3)').allInnerTexts()).toEqual(Array(4).fill('64/256'));
+    await screenshot('panel-fetch');
+    await press('Clear the pick');
+    await openTab('Sites');
+  });
+
+  it('reruns on an unsaved edit, and compares that with the pinned run', async () => {
+    await press('Pin');
+    await replace('(image, x, y)', '(image, x + 0.5f, y + 0.5f)');
+    await shows('.counts', '0% → 100% on centres');
+    await shows('[aria-label=Output] .legend', 'of 12,288 values differ');
+    await screenshot('panel-compare');
+    await press('Pin');
+  });
+
+  it('points at the line of a compile error, and recovers', async () => {
+    await replace('around / 9.0f', 'around / nine');
+    await shows('.notices', 'sharpen.cu:17');
+    await replace('around / nine', 'around / 9.0f');
+    await panel().locator('.notices .error').first().waitFor({ state: 'detached' });
+  });
+
+  it('writes a sampler setting back to the source', async () => {
+    await openTab('Launch');
+    await panel().getByRole('combobox', { name: 'Filter' }).selectOption('point');
+    await press('Write Filter back to the source');
+    await expect.poll(sourceText, patience).toContain('sampler.filterMode = cudaFilterModePoint;');
+    await shows('[data-path="textures.image.sampler.filter"] .origin', 'line 38');
+  });
+
+  it('saves the launch settings, and comes back after a reload', async () => {
+    await panel().getByRole('textbox', { name: 'amount' }).fill('3');
+    await panel().getByRole('textbox', { name: 'amount' }).press('Enter');
+    await press('Save settings');
+    await panel().getByRole('button', { name: 'Save settings' }).waitFor({ state: 'detached' });
+    expect(readFileSync(path.join(editor.folder, 'texelscope.launch.json'), 'utf8')).toContain('"arguments.amount": 3');
+    await panel().getByRole('combobox', { name: 'Address x' }).selectOption('border');
+    await panel().getByRole('button', { name: 'Save settings' }).waitFor();
+    await editor.command('workbench.action.files.saveAll');
+    await editor.reload();
+    await shows('.executor', '122,880 fetches');
+    await shows('[data-path="textures.image.sampler.address.0"] option:checked', 'border');
+    expect(await panel().getByRole('textbox', { name: 'amount' }).inputValue()).toBe('3');
+  });
+
+  it('opens from the command, and shows where fetches out of range were sent', async () => {
+    await editor.command('workbench.action.closeAllEditors');
+    await editor.open('swirl.cu');
+    await editor.command('texelscope.sample');
+    await shows('.sites', 'mirrored');
+    for (const overlay of ['Points', 'Heat', 'Outside']) await press(overlay);
+    await shows('[aria-label=Texture] .legend', 'out of range');
+    await screenshot('panel-overlays');
+  });
+});
