@@ -107,11 +107,22 @@ class DeviceCode {
     const prefix = isHandle && !hasSpace ? '__constant__\n' : '';
     const text = (): string =>
       isWhole
-        ? this.cutter.written(at, this.memberEdits(recordIn(declaration)))
+        ? this.cutter.written(at, [
+            ...this.memberEdits(recordIn(declaration)),
+            ...(isHandle ? this.withoutSampler(at) : []),
+          ])
         : this.cutter.expanded(at, this.expansionOf(declaration));
     // `float a, b;` is two declarations with one text.
     const isRepeat = this.outerDeclarations.find((other) => other.span === span) !== declaration;
     if (!isRepeat) this.pieces.push({ at, isWhole, cut: () => inNamespaces(namespaces, prefix + text()) });
+  }
+
+  /** A reference's constructor sets its sampler, which now belongs to the launch. */
+  private withoutSampler(at: Location): TextEdit[] {
+    return this.outerDeclarations.flatMap((reference) => {
+      const given = reference.kind === 'variable' ? reference.constructorArguments?.span.editable() : undefined;
+      return given && contains(at, given) ? replaceKeepingLines(this.needs.unit.files.get(at.file)!, given) : [];
+    });
   }
 
   /** What stands for a member in the device code, where that is not its own text. */

@@ -7,8 +7,6 @@ import { type Geometry, valueAtLastThread, valueAtThread } from './geometry';
 import type { Origins } from './origins';
 
 const mostGuessedBytes = 1 << 28;
-/** A step of more than this many widths is not from one row to the next. */
-const widestRow = 8;
 
 export interface BufferNeed extends Omit<LaunchBuffer, 'size'> {
   readonly memory?: MemoryFact;
@@ -23,20 +21,38 @@ export interface Pitch {
   readonly isInBytes: boolean;
 }
 
-/** The bytes between what two threads write, where one is a step further along an axis. */
-function stepBetweenThreads(stores: readonly StoreFact[], geometry: Geometry, step: Dimensions): number[] {
-  return stores.flatMap(({ target: { offset } }) =>
-    offset ? [valueAtThread(geometry, offset, step) - valueAtThread(geometry, offset, [0, 0, 0])] : [],
+/** Whether its address follows from the thread alone, and not from a loop, a choice or data. */
+function isPredictable({ target: { offset } }: StoreFact, { assumptions }: Geometry): boolean {
+  return !!offset && assumptions.isSettled(offset) && symbolsOf(offset).every(({ role }) => role !== 'counter');
+}
+
+/** In elements, the likeliest first: from where neighbouring threads write, then from the arguments. */
+function rowLengths(
+  element: number,
+  stores: readonly StoreFact[],
+  pitches: readonly Pitch[],
+  geometry: Geometry,
+): number[] {
+  const { axes, extent, assumptions } = geometry;
+  const step: Dimensions = axes > 1 ? [0, 1, 0] : [1, 0, 0];
+  const steps = stores.flatMap(({ target: { offset } }) =>
+    offset ? (valueAtThread(geometry, offset, step) - valueAtThread(geometry, offset, [0, 0, 0])) / element : [],
+  );
+  const [shortest, longest] = [
+    Math.min(extent[0], assumptions.size[0]) / 4,
+    Math.max(extent[0], assumptions.size[0]) * 8,
+  ];
+  const given = pitches
+    .toSorted((a, b) => Number(b.isInBytes) - Number(a.isInBytes))
+    .map(({ length, isInBytes }) => (isInBytes ? length / element : length));
+  return [...steps, ...given].filter(
+    (length) => Number.isInteger(length) && length > Math.max(1, shortest - 1) && length <= longest,
   );
 }
 
-function isWithoutLoop({ target: { offset } }: StoreFact): boolean {
-  return !!offset && symbolsOf(offset).every(({ role }) => role !== 'counter');
-}
-
-/** Rows and slices of the likeliest lengths that divide it. */
-function fold(elements: number, rowLengths: readonly number[], height: number): Dimensions {
-  const width = rowLengths.find((length) => Number.isInteger(length) && length > 1 && elements % length === 0);
+/** Rows and slices of the first of `widths` that divides it. */
+function fold(elements: number, widths: readonly number[], height: number): Dimensions {
+  const width = widths.find((length) => Number.isInteger(length) && length > 1 && elements % length === 0);
   if (!width) return [elements, 1, 1];
   const rows = elements / width;
   return height > 1 && rows % height === 0 ? [width, height, rows / height] : [width, rows, 1];
@@ -49,15 +65,12 @@ export function inferBuffer(
   geometry: Geometry,
   origins: Origins,
 ): LaunchBuffer {
-  const { assumptions, extent, axes } = geometry;
+  const { assumptions, extent } = geometry;
   const element = scalarBytes(buffer.type) * buffer.channels;
-  const stores = allStores.filter(({ target }) => target.memory === memory);
-  const rowSteps = stepBetweenThreads(stores, geometry, axes > 1 ? [0, 1, 0] : [1, 0, 0]);
-  const rowLengths = [
-    ...rowSteps.filter((bytes) => bytes >= element * assumptions.size[0]).map((bytes) => bytes / element),
-    ...pitches.map(({ length, isInBytes }) => (isInBytes ? length / element : length)),
-  ].filter((length) => length <= widestRow * Math.max(extent[0], assumptions.size[0]));
-  const height = extent[1] > 1 ? extent[1] : assumptions.size[1];
+  const stores = isWritten ? allStores.filter(({ target }) => target.memory === memory) : [];
+  const widths = rowLengths(element, stores, pitches, geometry);
+  const isFlat = extent[1] === 1 && extent[2] === 1;
+  const height = isFlat ? assumptions.size[1] : extent[1];
 
   const rowBytes = assumptions.settledCount(memory?.pitch ?? memory?.bytes?.amount);
   const rows = memory?.pitch ? assumptions.settledCount(memory.rows) : 1;
@@ -66,15 +79,19 @@ export function inferBuffer(
   if (rowBytes && rows) {
     const elements = Math.max(Math.ceil((rowBytes * rows) / element), leastElements);
     const pitched = memory?.pitch ? [rowBytes / element] : [];
-    return { ...buffer, size: fold(elements, [...pitched, ...rowLengths, ...(axes > 1 ? [extent[0]] : [])], height) };
+    const isPicture = elements === assumptions.size[0] * assumptions.size[1];
+    const usual = isFlat ? (isPicture ? [assumptions.size[0]] : []) : [extent[0]];
+    return { ...buffer, size: fold(elements, [...pitched, ...widths, ...usual], height) };
   }
 
-  // Nothing says how much was allocated: enough for one element a thread, and for the farthest write that is seen.
+  // Nothing says how much was allocated. Where not every access can be foreseen, it is as large as the data, at least.
   const reaches = stores.map(({ target: { offset } }) => (offset ? valueAtLastThread(geometry, offset) : 0));
   const farthest = Math.max(0, ...reaches.filter((bytes) => bytes < mostGuessedBytes)) / element + 1;
-  const elements = Math.max(volumeOf(extent), farthest, leastElements);
-  const isOneForEachThread = axes === 1 && isWritten && stores.length > 0 && stores.every(isWithoutLoop);
-  if (isOneForEachThread && rowLengths.length === 0) return { ...buffer, size: [Math.ceil(elements), 1, 1] };
-  const width = Math.ceil(Math.max(extent[1] > 1 ? extent[0] : assumptions.size[0], ...rowLengths));
-  return { ...buffer, size: [width, height, Math.ceil(elements / (width * height))] };
+  const isForeseen = stores.length > 0 && stores.every((store) => isPredictable(store, geometry));
+  const area = Math.max(widths[0] ?? 0, assumptions.size[0]) * assumptions.size[1];
+  const elements = Math.ceil(Math.max(volumeOf(extent), farthest, leastElements, isForeseen ? 0 : area));
+  if (isFlat && isForeseen && widths.length === 0) return { ...buffer, size: [elements, 1, 1] };
+  const width = widths[0] ?? (isFlat ? assumptions.size[0] : extent[0]);
+  const rowCount = Math.ceil(elements / width);
+  return { ...buffer, size: extent[2] > 1 ? [width, height, Math.ceil(rowCount / height)] : [width, rowCount, 1] };
 }

@@ -4,7 +4,7 @@ import type { LaunchFact, TextureFact } from '../../flow/facts';
 import type { Polynomial } from '../../flow/polynomial';
 import { boolType, components } from '../../flow/types';
 import { Assumptions, symbolsOf } from './assumptions';
-import { isNamedAsSmall } from './guesses';
+import { isNamedAsPitch, isNamedAsSmall } from './guesses';
 import type { KernelHabits } from './kernel-habits';
 
 const maxBlockThreads = 1024;
@@ -100,7 +100,8 @@ export function inferGeometry(
     if (isNoSize) assumptions.assume(symbol, assumptions.guess(name, symbol.isInteger));
   }
   for (let axis = 0; axis < axes; axis++) assumptions.assumeSize(limitOn(axis, launch), lengthOn(axis));
-  for (const { size, shape, resource } of texturesOf(launch)) {
+  for (const { size, shape, resource, sizeInBytes } of texturesOf(launch)) {
+    if (!sizeInBytes?.amount.symbol) assumptions.assumeSize(sizeInBytes?.amount, assumptions.count);
     size.forEach((length, axis) => {
       const layers = axis === 2 && shape !== '3D' && axes < 3 ? 6 : assumptions.size[axis]!;
       assumptions.assumeSize(length?.amount, resource.value === 'linear' ? assumptions.count : layers);
@@ -108,7 +109,8 @@ export function inferGeometry(
   }
 
   // A grid that is computed from the arguments must agree with them.
-  for (const [name, amount] of given) assumptions.valueOf(amount, name);
+  const pitchesLast = given.toSorted(([a], [b]) => Number(isNamedAsPitch(a)) - Number(isNamedAsPitch(b)));
+  for (const [name, amount] of pitchesLast) assumptions.valueOf(amount, name);
 
   const hostBlock = perAxis((axis) => assumptions.settledCount(launch?.block[axis]) ?? usualBlock[axis]!);
   const isKnown = launch?.block.every((threads) => threads?.value !== undefined);

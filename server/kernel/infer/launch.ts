@@ -42,13 +42,17 @@ function deviceVariables({ declarations, unit }: Needs): Variable[] {
 }
 
 function widestElement(types: readonly ResolvedType[]): number {
-  return Math.max(1, ...types.map((type) => (type.kind === 'pointer' ? (sizeOf(type.to) ?? 16) : 1)));
+  return Math.max(
+    1,
+    ...types.map((type) => (type.kind === 'pointer' ? (sizeOf(type.to) ?? (type.to.kind === 'record' ? 16 : 1)) : 1)),
+  );
 }
 
 function symbolsOf(needs: Needs, fact: LaunchFact | undefined, types: DeviceTypes, values: ValueBuilder): NamedValue[] {
+  const globals = fact?.globals();
   return deviceVariables(needs).flatMap((variable) => {
     const name = qualifiedName(variable);
-    const inferred = fact?.globals().get(variable.name.id);
+    const inferred = globals?.get(name) ?? globals?.get(variable.name.id);
     const keepsInitialValue = variable.value && (variable.specifiers.has('const') || !isWhollyKnown(inferred));
     if (keepsInitialValue && inferred?.kind !== 'texture' && inferred?.kind !== 'pointer') {
       return variable.specifiers.has('const') ? [] : { name, value: untouched };

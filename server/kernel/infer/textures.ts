@@ -104,7 +104,8 @@ class TextureInference {
       return shape === '3D' ? assumptions.size[2] : 1;
     };
     const lengths = fact?.size ?? [];
-    const isKnown = lengths[0] !== undefined && lengths.every((length) => !length || length.amount.value !== undefined);
+    const given = [...lengths, fact?.sizeInBytes].filter((length) => length !== undefined);
+    const isKnown = given.length > 0 && given.every(({ amount }) => amount.value !== undefined);
     this.origins.record(`textures.${this.need.name}.size`, isKnown, fact?.array?.call.span ?? fact?.call.span);
     return perAxis((axis) => assumptions.settledCount(lengths[axis]?.amount) ?? usual(axis));
   }
@@ -139,7 +140,9 @@ class TextureInference {
     const canFilter = returnedKind(format.type, read) === 'float' && !blockView;
     const filter = this.choose('sampler.filter', given?.filter, isBetweenTexels && canFilter ? 'linear' : 'point');
     const reach = this.farthestCoordinate();
-    const looksNormalized = resource === 'mipmapped' || (isBetweenTexels && reach > 0 && reach <= largestNormalized);
+    const looksNormalized =
+      resource === 'mipmapped' ||
+      (isBetweenTexels && reach <= largestNormalized && (reach > 0 || this.need.fetch.axes === 1));
     const address = (axis: number): Sampler['address'][0] =>
       this.choose(`sampler.address.${axis}`, given?.address[axis], 'clamp');
     const border = (lane: number): number => this.choose(`sampler.border.${lane}`, given?.border[lane], 0);
