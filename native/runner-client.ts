@@ -7,7 +7,7 @@ import {
   type RunRequest,
   type Survey,
 } from './protocol';
-import { type CallOptions, RunnerProcess } from './runner-process';
+import { type CallOptions, cancelled, RunnerProcess } from './runner-process';
 
 /**
  * Runs kernels in a process of its own, which it starts when needed and again after a hang or a fault.
@@ -106,8 +106,4 @@ export class Runner {
   private forgetOthers(): void {
     for (const id of this.requests.keys()) if (id !== this.latest && id !== this.pinned) this.requests.delete(id);
   }
-}
-
-function cancelled(): RunFailure {
-  return new RunFailure('cancelled', 'The run was cancelled.');
 }

@@ -4,14 +4,14 @@ import { type Reply, type Request, RunFailure, type RunnerSettings, type RunRequ
 import { scratchFolder } from './scratch';
 
 export interface CallOptions {
-  /** Aborting work that has begun may cost the process, and so make the next run slower. */
+  /** Aborting a long kernel costs the process, and so makes the next run slower. A short one runs to its end. */
   readonly signal?: AbortSignal;
   /** From 0 to 1, while the kernel runs on the CPU. */
   readonly onProgress?: (done: number) => void;
 }
 
 const defaultTimeoutSeconds = 10;
-/** Work that ends this soon after it was cancelled keeps its process, with the GPU context in it. */
+/** A kernel that ends this soon after it was cancelled keeps its process, with the GPU context in it. */
 const cancelGraceMilliseconds = 500;
 const maxPrintedLength = 1 << 20;
 const maxComplaintLength = 1000;
@@ -29,6 +29,10 @@ interface Call extends CallOptions {
   reject(failure: RunFailure): void;
 }
 
+export function cancelled(): RunFailure {
+  return new RunFailure('cancelled', 'The run was cancelled.');
+}
+
 /** One life of the runner process. It takes one call at a time. */
 export class RunnerProcess {
   alive = true;
@@ -38,6 +42,7 @@ export class RunnerProcess {
   private pending?: Call;
   private executing?: Backend;
   private fault?: RunFailure;
+  private grace?: NodeJS.Timeout;
   private watchdog?: NodeJS.Timeout;
   private printed = '';
   private complaints = '';
@@ -83,18 +88,17 @@ export class RunnerProcess {
   }
 
   async call(request: Request, options: CallOptions): Promise<unknown> {
-    const cancelled = new RunFailure('cancelled', 'The run was cancelled.');
-    let grace: NodeJS.Timeout | undefined;
-    const cancel = (): void => void (grace = setTimeout(() => this.stop(cancelled), cancelGraceMilliseconds));
-    options.signal?.addEventListener('abort', cancel);
+    const heedCancel = (): void => this.heedCancel();
+    options.signal?.addEventListener('abort', heedCancel);
     try {
       return await new Promise((resolve, reject) => {
         this.pending = { ...options, resolve, reject };
         this.child.send(request);
       });
     } finally {
-      options.signal?.removeEventListener('abort', cancel);
-      clearTimeout(grace);
+      options.signal?.removeEventListener('abort', heedCancel);
+      clearTimeout(this.grace);
+      this.grace = undefined;
       this.watch(undefined);
     }
   }
@@ -112,6 +116,7 @@ export class RunnerProcess {
     else if (reply.kind === 'dropped') this.held.delete(reply.run);
     else if (reply.kind === 'executing') {
       this.watch(reply.backend);
+      this.heedCancel();
       this.pending?.onProgress?.(reply.done);
     } else {
       const failure = new RunFailure(reply.failure, reply.message, reply.messages);
@@ -120,6 +125,12 @@ export class RunnerProcess {
       this.fault = failure;
       this.child.kill('SIGKILL');
     }
+  }
+
+  /** Compiling is left to end by itself: a new process would have to do more of it. */
+  private heedCancel(): void {
+    if (!this.executing || !this.pending?.signal?.aborted) return;
+    this.grace ??= setTimeout(() => this.stop(cancelled()), cancelGraceMilliseconds);
   }
 
   private watch(backend: Backend | undefined): void {

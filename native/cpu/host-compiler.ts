@@ -102,7 +102,7 @@ export class HostCompiler {
     writeFileSync(path.join(folder, 'kernel.cpp'), code + exportsOf(source.kernel, symbols));
     const includes = [path.join(prepared, 'include'), ...source.includePaths].map((include) => `-I${include}`);
     const prelude = ['-include', path.join(prepared, 'prelude.h')];
-    this.run(folder, [...prelude, ...includes, ...linkOptions, 'kernel.cpp', '-o', `kernel${suffix}`]);
+    this.run(folder, [...prelude, ...includes, ...linkOptions, 'kernel.cpp', '-o', `kernel${suffix}`], code);
     return path.join(folder, `kernel${suffix}`);
   }
 
@@ -132,17 +132,17 @@ export class HostCompiler {
     }
   }
 
-  private run(cwd: string, more: readonly string[]): void {
+  private run(cwd: string, more: readonly string[], code = ''): void {
     const env = { ...process.env, LC_ALL: 'C' };
     const { status, stderr, error } = spawnSync(this.path, [...options, ...more], { cwd, env, encoding: 'utf8' });
     if (status === 0) return;
     const log = stderr || String(error);
-    for (const found of errorsIn(log)) {
+    for (const found of errorsIn(log, code)) {
       const construct = lacking.map((pattern) => pattern.exec(found.message)?.[1]).find(Boolean);
       if (!construct) continue;
       const named = { ...found, message: `The CPU executor cannot run ${construct}. This kernel needs a GPU.` };
       throw new RunFailure('unsupported', describeError(named), [named]);
     }
-    throw compileFailure(path.basename(this.path), log);
+    throw compileFailure(path.basename(this.path), log, code);
   }
 }

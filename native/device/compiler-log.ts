@@ -8,29 +8,30 @@ import { ownFile } from './instrument';
 const errorLine = /^(.+?)(?:\((\d+)\)|:(\d+)(?::\d+)?): (?:catastrophic |fatal )?error(?: #[\w-]+)?: (.*)$/;
 const gccOrigin = /^(.+?):(\d+):\d+: +(?:required from here|note: in instantiation of)/;
 const nvidiaOrigin = /at line (\d+) of (.+)$/;
+const maxLogLines = 1000;
 const maxLogLength = 2000;
 
 function positionAt(file: string | undefined, line: string | undefined): SourcePosition | undefined {
   return file && file !== ownFile && path.isAbsolute(file) ? { file, line: Number(line), column: 1 } : undefined;
 }
 
-/** The user's line that instantiated the template of ours in which an error lies. */
-function originNear(lines: readonly string[], index: number): SourcePosition | undefined {
-  const origins = lines.map((line) => {
-    const gcc = gccOrigin.exec(line);
-    const nvidia = nvidiaOrigin.exec(line);
-    return gcc ? positionAt(gcc[1], gcc[2]) : positionAt(nvidia?.[2], nvidia?.[1]);
-  });
-  return origins.slice(0, index).findLast(Boolean) ?? origins.slice(index).find(Boolean);
+function originOf(line: string): SourcePosition | undefined {
+  const gcc = gccOrigin.exec(line);
+  const nvidia = nvidiaOrigin.exec(line);
+  return gcc ? positionAt(gcc[1], gcc[2]) : positionAt(nvidia?.[2], nvidia?.[1]);
 }
 
-export function errorsIn(log: string): CompilerMessage[] {
-  const lines = log.split(/\r?\n/, 1000);
+/** An error inside a library's template is blamed on the line of `code` that instantiated it. */
+export function errorsIn(log: string, code: string): CompilerMessage[] {
+  const isUsers = (at?: SourcePosition): boolean => at !== undefined && code.includes(JSON.stringify(at.file));
+  const lines = log.split(/\r?\n/, maxLogLines);
+  const origins = lines.map(originOf);
   return lines.flatMap((line, index) => {
     const match = errorLine.exec(line);
     if (!match) return [];
-    const at = positionAt(match[1], match[2] ?? match[3]) ?? originNear(lines, index);
-    return [{ severity: 'error', message: match[4]!.replace(/texelscope::Site::/g, ''), at }];
+    const own = positionAt(match[1], match[2] ?? match[3]);
+    const at = [own, ...origins.slice(0, index).reverse(), ...origins.slice(index)].find(isUsers) ?? own;
+    return [{ severity: 'error', message: match[4]!.replaceAll('texelscope::Site::', ''), at }];
   });
 }
 
@@ -38,8 +39,8 @@ export function describeError({ at, message }: CompilerMessage): string {
   return at ? `${path.basename(at.file)}:${at.line}: ${message}` : message;
 }
 
-export function compileFailure(compiler: string, log: string): RunFailure {
-  const errors = errorsIn(log);
+export function compileFailure(compiler: string, log: string, code: string): RunFailure {
+  const errors = errorsIn(log, code);
   const cause = errors[0] ? describeError(errors[0]) : log.trim().slice(0, maxLogLength);
   return new RunFailure('compile', `The kernel does not compile with ${compiler}: ${cause}`, errors);
 }

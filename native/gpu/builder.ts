@@ -81,6 +81,8 @@ export class Builder {
         if (!(error instanceof RunFailure)) throw error;
         // An nvcc that fails without blaming a line lacks a host compiler, and says nothing about the kernel.
         if (!failure || error.messages.some((message) => message.at)) failure = error;
+        // Half-typed code is no more to nvcc's liking, and waiting to hear so would slow live editing.
+        if (/^(expected |unrecognized token|missing closing)/.test(error.messages[0]?.message ?? '')) break;
       }
     }
     throw failure;

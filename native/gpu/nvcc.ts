@@ -47,7 +47,7 @@ export class Nvcc implements DeviceCompiler {
         'kernel.cu',
       ];
       const { status, stdout, stderr, error } = spawnSync(this.path, options, { cwd: folder, encoding: 'utf8' });
-      if (status !== 0) throw compileFailure(this.name, stdout || stderr ? stdout + stderr : String(error));
+      if (status !== 0) throw compileFailure(this.name, stdout || stderr ? stdout + stderr : String(error), job.text);
       const ptx = readFileSync(join(folder, 'kernel.ptx'), 'utf8');
       const loweredNames = job.names.map(
         (_, i) => new RegExp(`texelscope_name${i} = (?:generic\\()?([\\w$]+)`).exec(ptx)?.[1] ?? '',

@@ -81,7 +81,7 @@ export class Nvrtc implements DeviceCompiler {
       const expressions = job.names.map((name) => `&${name}`);
       for (const expression of expressions) api.nvrtcAddNameExpression(program, expression);
       if (api.nvrtcCompileProgram(program, options.length, options) !== 0) {
-        throw compileFailure(this.name, textOf(this.output(program, 'ProgramLog')));
+        throw compileFailure(this.name, textOf(this.output(program, 'ProgramLog')), job.text);
       }
       const ptx = this.output(program, 'PTX');
       const loweredNames = expressions.map((expression) => {
