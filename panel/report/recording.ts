@@ -50,7 +50,16 @@ export function writerPosition(rule: WriterRule, [x, y, z]: Dimensions, [width, 
 
 export const recordingElementId = 'recording';
 
-const arrayTypes = { Int8Array, Uint8Array, Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array };
+const arrayTypes = {
+  Int8Array,
+  Uint8Array,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float32Array,
+  Float64Array,
+};
 const indexName = 'index.json';
 
 /** JSON has neither typed arrays nor NaN, so those go into files beside it, and into text. */

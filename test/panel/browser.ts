@@ -51,7 +51,7 @@ export function panelOn(page: Page) {
   /** Idle over a few frames, since one answer can lead to the next question. */
   const settled = () =>
     page.evaluate(async () => {
-      for (let idle = 0; idle < 4; ) {
+      for (let idle = 0; idle < 4;) {
         await new Promise(requestAnimationFrame);
         idle = document.querySelector('.activity[aria-busy=false]') ? idle + 1 : 0;
       }
@@ -79,11 +79,14 @@ export function panelOn(page: Page) {
       },
       /** Red, green and blue as WebGL drew them. */
       async colour(texel: Point) {
-        return stage.locator('.texels').evaluate((canvas: HTMLCanvasElement, { x, y }) => {
-          const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d')!;
-          copy.drawImage(canvas, 0, 0);
-          return [...copy.getImageData(x, y, 1, 1).data.slice(0, 3)];
-        }, await positionOf(texel));
+        return stage.locator('.texels').evaluate(
+          (canvas: HTMLCanvasElement, { x, y }) => {
+            const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d')!;
+            copy.drawImage(canvas, 0, 0);
+            return [...copy.getImageData(x, y, 1, 1).data.slice(0, 3)];
+          },
+          await positionOf(texel),
+        );
       },
       drawnText: () => stage.locator('.marks').evaluate((canvas) => (canvas as unknown as { drawn: string[] }).drawn),
       legend: () => root.locator('.legend .key').allInnerTexts(),
@@ -99,7 +102,8 @@ export function panelOn(page: Page) {
     page,
     settled,
     viewer,
-    press: (name: string, within = page.locator('body')) => act(within.getByRole('button', { name, exact: true }).click()),
+    press: (name: string, within = page.locator('body')) =>
+      act(within.getByRole('button', { name, exact: true }).click()),
     choose: (label: string, option: string) =>
       act(page.getByRole('combobox', { name: label, exact: true }).first().selectOption({ label: option })),
     async enter(label: string, value: number | string, within = page.locator('body')) {

@@ -18,7 +18,10 @@ export interface HostOptions {
   post?: (message: ToPanel) => void;
 }
 
-export function startHost(prepared: Prepared, { subject, restored, trusted = true, post = () => {} }: HostOptions = {}) {
+export function startHost(
+  prepared: Prepared,
+  { subject, restored, trusted = true, post = () => {} }: HostOptions = {},
+) {
   const folder = scratchFolder();
   const seen = {
     /** Replace it to stand for an edit. */

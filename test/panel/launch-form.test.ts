@@ -44,7 +44,9 @@ describe.skipIf(lacks('Chromium', chromiumPath))('the launch form', () => {
     panel.seen.prepared = scene(`${shifted}\nvalue = misspelt;`);
     await panel.session.sourceChanged();
     await panel.settled();
-    expect(await panel.text('.notices')).toMatch(new RegExp(`misspelt.*probe.cu:${bodyLine + 1}.*last run that worked`));
+    expect(await panel.text('.notices')).toMatch(
+      new RegExp(`misspelt.*probe.cu:${bodyLine + 1}.*last run that worked`),
+    );
     expect(await panel.viewer('Output').readout({ x: 5, y: 3 })).toEqual(['(5, 3)', '44.5']);
   });
 

@@ -61,7 +61,11 @@ export function scene(body: string, image: LaunchTexture = texture(), changes: P
     origins: { 'textures.image.sampler.filter': { kind: 'inferred', at: { file: sourceFile, line: 40, column: 5 } } },
     ...changes,
   };
-  return { launch, files: [sourceFile], source: { text: marked, sites, kernel: 'probe', includePaths: [], defines: [] } };
+  return {
+    launch,
+    files: [sourceFile],
+    source: { text: marked, sites, kernel: 'probe', includePaths: [], defines: [] },
+  };
 }
 
 export const shifted = 'value = tex2D<float>(image, x + shift, y + shift);';

@@ -149,7 +149,11 @@ describe('files', () => {
     await session.receive({ kind: 'export', request: { format: 'png', ...image } });
     await session.receive({ kind: 'export', request: { format: 'npy', ...image } });
     await session.receive({ kind: 'export', request: { format: 'csv', filter: {} } });
-    expect(seen.exported.map((file) => path.basename(file))).toEqual(['probe-out.png', 'probe-out.npy', 'probe-fetches.csv']);
+    expect(seen.exported.map((file) => path.basename(file))).toEqual([
+      'probe-out.png',
+      'probe-out.npy',
+      'probe-fetches.csv',
+    ]);
     const [png, npy, csv] = seen.exported.map((file) => readFileSync(file));
     const { data, channels } = decode(png!);
     expect(data[53 * channels]).toBe(53);

@@ -48,8 +48,12 @@ describe('findings from a trace', () => {
   });
 
   it('tell needless filtering from what the weights cost', () => {
-    expect(findings({ onCentres: 100 })).toEqual(['Filtering changes nothing: every fetch is on the centre of a texel.']);
-    expect(findings({}, texture(), { ...exact, unchangedByFilter: 100 })).toEqual(['Filtering changes nothing on this data.']);
+    expect(findings({ onCentres: 100 })).toEqual([
+      'Filtering changes nothing: every fetch is on the centre of a texel.',
+    ]);
+    expect(findings({}, texture(), { ...exact, unchangedByFilter: 100 })).toEqual([
+      'Filtering changes nothing on this data.',
+    ]);
     expect(findings({}, texture(), { ...exact, sampled: 50, maxWeightError: 0.001953 })).toEqual([
       'The 8-bit filter weights cost up to 0.002 in accuracy, in a sample of 50 fetches.',
     ]);
@@ -73,6 +77,13 @@ describe('numerals', () => {
 
   it('write a float as briefly as gives it back', () => {
     const values = [Math.fround(0.1), Math.fround(1 / 3), 0.1, 2 ** 32 - 1, Math.fround(1e-9), -Infinity];
-    expect(values.map((value) => formatValue(value))).toEqual(['0.1', '0.33333334', '0.1', '4294967295', '1e-9', '-Inf']);
+    expect(values.map((value) => formatValue(value))).toEqual([
+      '0.1',
+      '0.33333334',
+      '0.1',
+      '4294967295',
+      '1e-9',
+      '-Inf',
+    ]);
   });
 });

@@ -69,9 +69,9 @@ export function FetchList({ run, total, fetches, chosen, namesThreads }: FetchLi
               key={record.index}
               id={`fetch-${record.index}`}
               aria-selected={record === chosen}
-              onClick={() => chooseFetch(page.offset + row)}
+              onClick={() => chooseFetch(record.index)}
             >
-              <td class="muted">{formatCount(page.offset + row + 1)}</td>
+              <td class="muted">{formatCount(record.index + 1)}</td>
               {namesThreads && (
                 <td>
                   <button
@@ -91,9 +91,7 @@ export function FetchList({ run, total, fetches, chosen, namesThreads }: FetchLi
               <td>
                 <Swatch site={record.site} /> {record.source.line}
               </td>
-              <td class={record.landing.outOfRange ? 'stray' : undefined}>
-                {describeArguments(record, 6)}
-              </td>
+              <td class={record.landing.outOfRange ? 'stray' : undefined}>{describeArguments(record, 6)}</td>
               <td>{formatValues(record.value, record.value.length > 1 ? 3 : 6)}</td>
             </tr>
           ))}

@@ -69,8 +69,7 @@ export function FetchesPane({ run, listing }: { run: Run | undefined; listing: L
         <span class="picked">
           {pick.value && total !== undefined && (
             <>
-              <b>{counted(total, 'fetch', 'fetches')}</b>{' '}
-              {describePick(pick.value, summary, run.launch, filter.thread)}
+              <b>{counted(total, 'fetch', 'fetches')}</b> {describePick(pick.value, summary, run.launch, filter.thread)}
             </>
           )}
         </span>

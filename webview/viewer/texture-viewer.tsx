@@ -104,7 +104,11 @@ function TextureView({ run, image, listing }: { run: Run; image: Image; listing:
             <span class="key unread">{formatShare(reads.zeros, width * height)} never read</span>
           )}
           {readCounts.refusal && <span class="key">{readCounts.refusal}</span>}
-{landed && drawn < landed.total && <span class="key">{formatCount(drawn)} of {formatCount(landed.total)} points</span>}
+          {landed && drawn < landed.total && (
+            <span class="key">
+              {formatCount(drawn)} of {formatCount(landed.total)} points
+            </span>
+          )}
           {strays && <span class="key outside">{formatCount(strays.total)} out of range</span>}
         </>
       }
