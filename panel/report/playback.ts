@@ -29,8 +29,9 @@ export function playback(recording: Recording): Omit<Queries, 'difference' | 'di
     const same = recording.planes.filter(
       ({ plane }) => imageKey(plane) === imageKey(wanted) && plane.level === wanted.level,
     );
+    if (!same[0]) throw new Error('Reads were not counted texel by texel.');
     const held = same.find(({ plane }) => plane.z === wanted.z);
-    if (!held) throw new Error(`This report holds only slice ${same[0]?.plane.z}.`);
+    if (!held) throw new Error(`This report holds only slice ${same[0].plane.z}.`);
     return held;
   };
   return {

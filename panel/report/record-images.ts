@@ -2,6 +2,7 @@
 import type { Image } from '../../model/images';
 import { levelSize } from '../../model/layout';
 import type { Plane } from '../../model/trace';
+import { RunFailure } from '../../native/protocol';
 import type { Runner } from '../../native/runner-client';
 import type { RecordedPlane } from './recording';
 
@@ -35,6 +36,17 @@ function extractOf(image: Image, maxValues: number): Extract {
   };
 }
 
+/** A surface has none, nor has a texture that is too large. */
+async function hasReadCounts(runner: Runner, run: number, { kind, name }: Image): Promise<boolean> {
+  try {
+    await runner.ask(run, 'bytes', [{ kind, name }, 0, 0]);
+    return true;
+  } catch (error) {
+    if (error instanceof RunFailure && error.kind === 'refused') return false;
+    throw error;
+  }
+}
+
 export async function recordImages(
   runner: Runner,
   run: number,
@@ -44,6 +56,7 @@ export async function recordImages(
   const planes: RecordedPlane[] = [];
   const losses = new Set<string>();
   for (const image of images) {
+    if (image.kind === 'reads' && !(await hasReadCounts(runner, run, image))) continue;
     const { planes: kept, step, loss } = extractOf(image, maxValues);
     if (loss) losses.add(loss);
     for (const plane of kept) {

@@ -103,7 +103,7 @@ function TextureView({ run, image, listing }: { run: Run; image: Image; listing:
           {unread && reads && reads.zeros > 0 && (
             <span class="key unread">{formatShare(reads.zeros, width * height)} never read</span>
           )}
-          {readCounts.refusal && <span class="key">{readCounts.refusal}</span>}
+          {heat && readCounts.refusal && <span class="key">Reads were not counted here</span>}
           {landed && drawn < landed.total && (
             <span class="key">
               {formatCount(drawn)} of {formatCount(landed.total)} points
