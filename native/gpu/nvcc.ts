@@ -10,7 +10,7 @@ import { commonOptions, type Compiled, type CompileJob, type DeviceCompiler } fr
 import { versionText } from './driver';
 
 /** What NVRTC's prelude declares without being asked. */
-const impliedHeaders = ['cassert', 'cfloat', 'climits', 'cstdint', 'cstdio'];
+const impliedHeaders = ['cassert', 'cfloat', 'climits', 'cstdint', 'cstdio', 'cuda.h'];
 
 /** Slower than NVRTC, but it has the host's headers. */
 export class Nvcc implements DeviceCompiler {

@@ -9,6 +9,7 @@ typedef decltype((char*)0 - (char*)0) int64_t, intptr_t;
 typedef decltype(sizeof 0) uint64_t, uintptr_t;
 typedef unsigned int uint;
 typedef unsigned short ushort;
+typedef unsigned long long CUtexObject, CUsurfObject, CUdeviceptr;
 
 #ifndef NULL
 #define NULL 0
@@ -50,4 +51,8 @@ using ::size_t, ::ptrdiff_t, ::intptr_t, ::uintptr_t, ::memcpy, ::memset, ::prin
 using ::abs, ::fabs, ::floor, ::ceil, ::round, ::trunc, ::rint, ::fmod, ::fmin, ::fmax, ::fma, ::copysign;
 using ::sqrt, ::cbrt, ::hypot, ::pow, ::exp, ::exp2, ::log, ::log2, ::log10;
 using ::sin, ::cos, ::tan, ::asin, ::acos, ::atan, ::atan2, ::tanh, ::isnan, ::isinf, ::isfinite;
+
+template <class T> constexpr const T& min(const T& a, const T& b) { return b < a ? b : a; }
+template <class T> constexpr const T& max(const T& a, const T& b) { return a < b ? b : a; }
+template <class T> constexpr const T& clamp(const T& v, const T& low, const T& high) { return min(max(v, low), high); }
 }  // namespace std
