@@ -41,6 +41,7 @@ const bundles = {
 
   'write-schemas': { ...forNode, entryPoints: ['scripts/write-schemas.ts'], outfile: 'out/write-schemas.js' },
 
+  bench: { ...forNode, entryPoints: ['bench/main.ts'], outfile: 'out/bench.js' },
   cli: { ...forNode, entryPoints: ['cli/main.ts'] },
 
   runner: { ...forNode, entryPoints: ['native/runner.ts'] },

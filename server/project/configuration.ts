@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { Flags } from '../syntax/ir';
@@ -10,6 +10,7 @@ import { defaultSettings, settingsFileName, settingsSchema, type Settings } from
 
 const commandsFileName = 'compile_commands.json';
 const commandsPlaces = [commandsFileName, path.join('build', commandsFileName)];
+const archiveTopNames = ['LICENSE', 'LICENSE.txt', 'LICENSE.md', 'COPYING', 'COPYING.txt', '.gitmodules'];
 
 /** The files whose change calls for opening the project again. */
 export const projectFileNames: readonly string[] = [settingsFileName, commandsFileName];
@@ -22,7 +23,7 @@ export interface Configuration {
 
 /** The nearest of `folder` and those above it that holds one of `names`. A search ends at a repository's top. */
 function nearestWith(folder: string, names: readonly string[]): string | undefined {
-  if (folder === homedir() || folder === path.dirname(folder)) return undefined;
+  if (folder === homedir() || folder === tmpdir() || folder === path.dirname(folder)) return undefined;
   if (names.some((name) => existsSync(path.join(folder, name)))) return folder;
   return existsSync(path.join(folder, '.git')) ? undefined : nearestWith(path.dirname(folder), names);
 }
@@ -32,8 +33,9 @@ export function declaredRootOf(folder: string): string | undefined {
   return nearestWith(folder, [settingsFileName]) ?? nearestWith(folder, commandsPlaces);
 }
 
+/** The project's folder, or failing that the top of its repository or of its unpacked archive. */
 export function markedRootOf(folder: string): string | undefined {
-  return declaredRootOf(folder) ?? nearestWith(folder, ['.git']);
+  return declaredRootOf(folder) ?? nearestWith(folder, ['.git']) ?? nearestWith(folder, archiveTopNames);
 }
 
 export function readConfiguration(root: string): Configuration {

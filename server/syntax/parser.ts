@@ -51,7 +51,7 @@ async function withoutOptimizing<Result>(load: () => Promise<Result>): Promise<R
   try {
     return await load();
   } finally {
-    setFlagsFromString('--wasm-dynamic-tiering --wasm-tier-up');
+    setFlagsFromString('--wasm-dynamic-tiering');
   }
 }
 
