@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { hasGpu } from '../runner/support';
+import { hasGpu } from '../runner/launches';
 import { texelscope } from '../support/command-line';
 import { scratchFolder } from '../support/scratch';
 import { projectRoot } from '../tools';
