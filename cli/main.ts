@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../package.json';
+import { messageOf } from '../server/project/source-text';
 import { exit, exitStatus } from './exit';
 
 /** A command's module. `run` gets the arguments, then the options, and gives the exit status. */
@@ -18,7 +19,7 @@ function lazily<Arguments extends unknown[]>(
 function fail(error: unknown): Promise<never> {
   // Commander has already printed its own message, or the help that was asked for.
   if (error instanceof CommanderError) return exit(error.exitCode === 0 ? exitStatus.fine : exitStatus.couldNotRun);
-  console.error(`texelscope: ${error instanceof Error ? error.message : String(error)}`);
+  console.error(`texelscope: ${messageOf(error)}`);
   if (process.env.TEXELSCOPE_DEBUG) console.error(error);
   return exit(exitStatus.couldNotRun);
 }

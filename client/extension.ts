@@ -6,13 +6,7 @@ import { registerPanel } from './panel';
 import type { Services } from './services';
 
 /** Each part adds its commands and views, and puts what must be disposed of in `context.subscriptions`. */
-const parts: readonly ((services: Services) => void)[] = [
-  registerMigration,
-
-  registerPanel,
-
-  registerCapture,
-];
+const parts: readonly ((services: Services) => void)[] = [registerMigration, registerPanel, registerCapture];
 
 export async function activate(context: ExtensionContext): Promise<void> {
   const log = window.createOutputChannel('Texelscope', { log: true });

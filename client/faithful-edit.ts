@@ -1,5 +1,6 @@
 import { Uri, window, workspace } from 'vscode';
 import { ResponseError } from 'vscode-languageclient/node';
+import { inert } from '../server/lsp/inert';
 import { encodingErrorCode, type EncodingProblem } from '../server/lsp/requests';
 
 /** Latin-1 gives every byte a character of its own, so saving writes each of them back. */
@@ -15,7 +16,7 @@ async function reopenWithoutLoss(uri: Uri): Promise<void> {
   // Without a tab the editor may drop the document, and misread it again when the edit is applied.
   await window.showTextDocument(document, { preview: false, preserveFocus: true });
   void window.showInformationMessage(
-    `The editor had misread ${name}. It is now open as Latin-1, which keeps every byte.`,
+    `The editor had misread ${inert(name)}. It is now open as Latin-1, which keeps every byte.`,
   );
 }
 

@@ -5,7 +5,9 @@ import {
   RevealOutputChannelOn,
   TransportKind,
 } from 'vscode-languageclient/node';
+import { inert } from '../server/lsp/inert';
 import type { InitializationOptions } from '../server/lsp/requests';
+import { messageOf } from '../server/project/source-text';
 import { requestFaithfulEdit } from './faithful-edit';
 
 export const sourceLanguages = ['cuda-cpp', 'cpp', 'c'];
@@ -17,7 +19,7 @@ async function resolveCodeAction(server: LanguageClient, action: CodeAction): Pr
     return await server.protocol2CodeConverter.asCodeAction(resolved);
   } catch (error) {
     // VS Code would only log it, and the fix would seem to do nothing.
-    void window.showWarningMessage((error as Error).message);
+    void window.showWarningMessage(inert(messageOf(error)));
     return action;
   }
 }

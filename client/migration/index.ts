@@ -1,6 +1,7 @@
 // "Migrate File" and "Migrate Workspace": preview the whole change, then apply it as one edit.
 import { isDeepStrictEqual } from 'node:util';
 import { commands, ProgressLocation, window, workspace, type Uri } from 'vscode';
+import { inert } from '../../server/lsp/inert';
 import { migrationRequest, type MigrationPlan } from '../../server/lsp/requests';
 import { counted } from '../../model/counted';
 import { requestFaithfulEdit } from '../faithful-edit';
@@ -58,7 +59,7 @@ class MigrationFlow {
       throw new Error('The editor did not apply the migration. Is one of its files read-only, or being edited?');
     }
     await this.discard();
-    this.tell(`Migrated ${describe(plan)}. Undo takes it all back.`, plan);
+    this.tell(`Migrated ${describe(plan)}.`, plan);
   }
 
   async discard(): Promise<void> {
@@ -106,11 +107,15 @@ async function chosenFile(clicked: Uri | undefined): Promise<Scope> {
 export function registerMigration(services: Services): void {
   const preview = new Preview(applyCommand);
   const flow = new MigrationFlow(services, preview);
+  const actions = {
+    'texelscope.migrateFile': async (uri?: Uri) => flow.propose(await chosenFile(uri)),
+    'texelscope.migrateWorkspace': () => flow.propose({}),
+    [applyCommand]: () => flow.apply(),
+    [discardCommand]: () => flow.discard(),
+  };
+  const showError = (error: Error): void => void window.showErrorMessage(inert(error.message));
   services.context.subscriptions.push(
     preview,
-    commands.registerCommand('texelscope.migrateFile', async (uri?: Uri) => flow.propose(await chosenFile(uri))),
-    commands.registerCommand('texelscope.migrateWorkspace', () => flow.propose({})),
-    commands.registerCommand(applyCommand, () => flow.apply()),
-    commands.registerCommand(discardCommand, () => flow.discard()),
+    ...Object.entries(actions).map(([id, run]) => commands.registerCommand(id, (uri) => run(uri).catch(showError))),
   );
 }

@@ -8,6 +8,7 @@ import {
   type TextDocumentPositionParams,
 } from 'vscode-languageserver';
 import { listKernels, planSample, samplerEdits } from '../kernel';
+import { messageOf } from '../project/source-text';
 import { codeActions, resolveCodeAction } from './code-actions';
 import { codeLenses } from './code-lenses';
 import { hover, inlayHints } from './hover';
@@ -30,9 +31,7 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
       try {
         return await work(params);
       } catch (error) {
-        throw error instanceof ResponseError
-          ? error
-          : new ResponseError(LSPErrorCodes.RequestFailed, (error as Error).message);
+        throw error instanceof ResponseError ? error : new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
       }
     };
   }

@@ -21,11 +21,9 @@ function link(root: Root, at: Location): string {
 }
 
 function table(root: Root, { name, parts, createdAt }: TextureSummary): string {
-  return [
-    `| texture | ${escaped(name)} | ${link(root, createdAt)} |`,
-    '|:--|:--|:--|',
-    ...parts.map(({ label, text, at }) => `| ${escaped(label)} | ${escaped(text)} | ${at ? link(root, at) : ''} |`),
-  ].join('\n');
+  const row = ({ label, text, at }: TextureSummary['parts'][number]): string =>
+    `| ${escaped(label)}&emsp;| ${escaped(text)}&emsp;| ${at ? link(root, at) : ''} |`;
+  return [row({ label: 'created as', text: name, at: createdAt }), '|:--|:--|:--|', ...parts.map(row)].join('\n');
 }
 
 function describe(root: Root, { textures }: TextureUse): MarkupContent {

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { MessageType, ShowMessageNotification, type Connection } from 'vscode-languageserver';
+import { inert } from './inert';
 import type { Pacer } from './pacer';
 import type { Root } from './root';
 
@@ -39,7 +40,7 @@ export class Indexer {
       if (!error || error.name === 'AbortError') return;
       void this.connection.sendNotification(ShowMessageNotification.type, {
         type: MessageType.Error,
-        message: error.message,
+        message: inert(error.message),
       });
     });
   }
