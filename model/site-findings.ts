@@ -156,7 +156,8 @@ function filtering(site: SiteSummary, accuracy: SiteAccuracy | undefined): SiteF
   if (accuracy.unchangedByFilter === accuracy.sampled) {
     return { kind: 'needlessFilter', severity: 'info', text: `Filtering changes nothing on this data${basis}.` };
   }
-  if (!(accuracy.maxWeightError > 0)) return undefined;
+  // Halves are exact in 8 bits, so what is left there is the rounding of the result.
+  if (site.onCentres + site.onCorners === site.fetches || !(accuracy.maxWeightError > 0)) return undefined;
   const text = `The 8-bit filter weights cost up to ${formatValue(accuracy.maxWeightError, 2)} in accuracy${basis}.`;
   return { kind: 'weightError', severity: 'info', text };
 }

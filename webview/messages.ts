@@ -1,5 +1,5 @@
 // Everything that passes between the panel and its host: an editor, or the recording inside a report.
-import type { Launch, SourcePosition } from '../model/launch';
+import type { Dimensions, Launch, SourcePosition } from '../model/launch';
 import type { Backend, FetchFilter, Plane, RunSummary } from '../model/trace';
 import type { Comparisons, Questions } from '../native/protocol';
 
@@ -15,6 +15,8 @@ export interface Run {
   readonly launch: Launch;
   /** Absent where the launch's data was loaded but no kernel ran. */
   readonly summary?: RunSummary;
+  /** Where a report has the fetches of only some pixels of an output: those pixels, by `imageKey`. */
+  readonly pickable?: Readonly<Record<string, readonly Dimensions[]>>;
 }
 
 export type BackendChoice = Backend | 'auto';

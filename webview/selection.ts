@@ -38,14 +38,15 @@ export function setPick(picked: Pick | undefined): void {
 /** How one image is shown. Without a camera it fits the view, and without a range it fits its values. */
 export interface View {
   readonly level: number;
-  readonly z: number;
+  /** At first the middle slice of a volume, or the first layer. */
+  readonly z?: number;
   readonly channels: readonly boolean[];
   readonly camera?: Camera;
   readonly range?: Range;
 }
 
 export function viewOf(image: ImageName): Signal<View> {
-  return persistent<View>(`view ${imageKey(image)}`, { level: 0, z: 0, channels: [true, true, true, false] });
+  return persistent<View>(`view ${imageKey(image)}`, { level: 0, channels: [true, true, true, false] });
 }
 
 export function changeView(image: ImageName, change: Partial<View>): void {

@@ -1,6 +1,6 @@
 // Answers the panel's questions from a recording, as the runner does from a run.
 import { threadAt } from '../../model/grid-position';
-import { findImage, imageKey } from '../../model/images';
+import { imageKey } from '../../model/images';
 import type { Plane, Tile, TileRequest } from '../../model/trace';
 import type { Queries } from '../../webview/messages';
 import { FetchPlayback } from './fetch-playback';
@@ -41,9 +41,9 @@ export function playback(recording: Recording): Omit<Queries, 'difference' | 'di
     fetches: (filter, offset, limit) => fetches!.page(filter, offset, limit),
     points: (filter, limit) => fetches!.points(filter, limit),
     writer(image, position) {
-      const rule = new Map(recording.writers).get(imageKey(image));
-      if (!rule) throw new Error('This report cannot tell which thread wrote here. Enter a thread above.');
-      return threadAt(launch, writerPosition(rule, position, findImage(launch, image)!.size));
+      const known = recording.writers.find((writer) => imageKey(writer.image) === imageKey(image));
+      if (!known) throw new Error('This report cannot tell which thread wrote here. Enter a thread above.');
+      return threadAt(launch, writerPosition(known.rule, position, known.image.size));
     },
   };
 }

@@ -2,14 +2,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { threadAt } from '../../model/grid-position';
 import type { Image } from '../../model/images';
-import type { Dimensions } from '../../model/launch';
-import { type FetchRecord, threadNumber } from '../../model/trace';
+import type { Dimensions, Launch } from '../../model/launch';
+import { type FetchPage, type FetchRecord, type ThreadId, threadNumber } from '../../model/trace';
 import type { Runner } from '../../native/runner-client';
 import type { Run } from '../../webview/messages';
 import { argumentCount, type RecordedFetches, writerPosition, type WriterRule } from './recording';
 
 const maxFetches = 2 ** 17;
 const pageSize = 2 ** 15;
+const latticeThreads = 81;
+
+type KeptFetch = Omit<FetchRecord, 'footprint'>;
 
 /** Where in an output, as shares of its sides, a rule has to name the thread that the runner names. */
 const probes = [
@@ -19,24 +22,40 @@ const probes = [
   [0.33, 0.69, 0.1],
 ] as const;
 
-/** Every fetch, or else those of the whole threads in a stretch from the middle of the launch. */
-export async function recordFetches(runner: Runner, { id, launch, summary }: Run): Promise<RecordedFetches> {
+/** Threads on an even lattice over the grid, in the order of their numbers. */
+function latticeOf(launch: Launch): ThreadId[] {
+  const sides = launch.grid.map((blocks, axis) => blocks * launch.block[axis]!);
+  const perAxis = Math.floor(latticeThreads ** (1 / Math.max(1, sides.filter((side) => side > 1).length)));
+  const [xs, ys, zs] = sides.map((side) => {
+    const count = Math.min(side, perAxis);
+    return Array.from({ length: count }, (_, i) => Math.floor(((i + 0.5) * side) / count));
+  });
+  const threads = zs!.flatMap((z) => ys!.flatMap((y) => xs!.map((x) => threadAt(launch, [x, y, z]))));
+  return threads.sort((a, b) => threadNumber(launch, a) - threadNumber(launch, b));
+}
+
+/** Every fetch; or else all those of each thread on a lattice, but for threads that have more than their share. */
+async function fetchesToKeep(runner: Runner, { id, launch }: Run, total: number): Promise<KeptFetch[]> {
+  const kept: KeptFetch[] = [];
+  const keep = ({ fetches }: FetchPage): void => fetches.forEach(({ footprint: _, ...fetch }) => kept.push(fetch));
+  if (total <= maxFetches) {
+    for (let from = 0; from < total; from += pageSize) keep(await runner.ask(id, 'fetches', [{}, from, pageSize]));
+    return kept;
+  }
+  for (const thread of latticeOf(launch)) {
+    const page = await runner.ask(id, 'fetches', [{ thread }, 0, Math.floor(maxFetches / latticeThreads)]);
+    if (page.fetches.length === page.total) keep(page);
+  }
+  return kept;
+}
+
+export async function recordFetches(runner: Runner, run: Run): Promise<RecordedFetches> {
+  const { launch, summary } = run;
   const total = summary!.sites.reduce((sum, site) => sum + site.fetches, 0);
-  const start = Math.max(0, Math.floor((total - maxFetches) / 2));
-  const end = Math.min(total, start + maxFetches);
-  let records: Omit<FetchRecord, 'footprint'>[] = [];
-  for (let offset = start; offset < end; offset += pageSize) {
-    const page = await runner.ask(id, 'fetches', [{}, offset, Math.min(pageSize, end - offset)]);
-    for (const { footprint: _, ...record } of page.fetches) records.push(record);
-  }
-  const numberOf = (record: (typeof records)[number]): number => threadNumber(launch, record.thread);
-  if (total > maxFetches) {
-    const cut = [records[0]!, records.at(-1)!].map(numberOf);
-    records = records.filter((record) => !cut.includes(numberOf(record)));
-  }
+  const records = await fetchesToKeep(runner, run, total);
   const columns = {
     total,
-    threads: Float64Array.from(records, numberOf),
+    threads: Float64Array.from(records, ({ thread }) => threadNumber(launch, thread)),
     sites: Uint32Array.from(records, ({ site }) => site),
     textures: Int32Array.from(records, ({ texture }) => launch.textures.findIndex(({ name }) => name === texture)),
     arguments: new Float64Array(records.length * argumentCount),

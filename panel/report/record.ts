@@ -4,14 +4,14 @@ import { gridPosition } from '../../model/grid-position';
 import { findImage, imageKey, resultImages } from '../../model/images';
 import type { Launch } from '../../model/launch';
 import { levelBytes } from '../../model/layout';
-import { formatCount, formatValues } from '../../model/numerals';
+import { formatCount } from '../../model/numerals';
 import { threadOfNumber } from '../../model/trace';
 import type { Runner } from '../../native/runner-client';
 import type { Notice, Run } from '../../webview/messages';
 import { shownLaunch } from '../shown-launch';
 import { findWriterRule, recordFetches } from './record-fetches';
 import { recordImages } from './record-images';
-import type { RecordedFetches, Recording, WriterRule } from './recording';
+import { type RecordedFetches, type Recording, writtenPosition } from './recording';
 
 export interface ReportContent {
   readonly kernel: string;
@@ -19,18 +19,27 @@ export interface ReportContent {
   readonly notices: readonly Notice[];
 }
 
+type Writers = Recording['writers'];
+
 /** Explaining a fetch takes the whole of its texture. */
 const maxTexelBytes = 2 ** 25;
 
-function describeFetches({ total, threads }: RecordedFetches, launch: Launch): string {
+function describeFetches({ total, threads }: RecordedFetches): string {
   if (threads.length === total) return `It holds all ${counted(total, 'fetch', 'fetches')}.`;
-  if (threads.length === 0) return `Its counts cover all ${formatCount(total)} fetches, but it lists none.`;
-  const [first, last] = [threads[0]!, threads.at(-1)!].map((number) =>
-    formatValues(gridPosition(launch, threadOfNumber(launch, number))),
-  );
   return (
-    `Its counts and heat maps cover all ${formatCount(total)} fetches. Its lists and points have the ` +
-    `${formatCount(threads.length)} of threads ${first} to ${last}, block by block.`
+    `Its counts and heat maps cover all ${formatCount(total)} fetches; its lists and points only the ` +
+    `${formatCount(threads.length)} of ${counted(new Set(threads).size, 'thread')} spread over the grid.`
+  );
+}
+
+function pickablePixels(launch: Launch, fetches: RecordedFetches | undefined, writers: Writers): Run['pickable'] {
+  if (!fetches || fetches.threads.length === fetches.total) return undefined;
+  const positions = [...new Set(fetches.threads)].map((number) => gridPosition(launch, threadOfNumber(launch, number)));
+  return Object.fromEntries(
+    writers.map(({ image, rule }) => {
+      const pixels = positions.map((position) => writtenPosition(rule, position, image.size));
+      return [imageKey(image), pixels.filter((pixel) => pixel.every((at, axis) => at < image.size[axis]!))];
+    }),
   );
 }
 
@@ -45,11 +54,11 @@ async function recordTexels(runner: Runner, { id, launch }: Run): Promise<(Uint8
   return texels;
 }
 
-async function recordWriters(runner: Runner, run: Run): Promise<[string, WriterRule][]> {
-  const writers: [string, WriterRule][] = [];
-  for (const output of run.summary?.outputs ?? []) {
-    const rule = await findWriterRule(runner, run, findImage(run.launch, output)!);
-    if (rule) writers.push([imageKey(output), rule]);
+async function recordWriters(runner: Runner, run: Run): Promise<Writers> {
+  const writers = [];
+  for (const image of run.summary?.outputs.map((output) => findImage(run.launch, output)!) ?? []) {
+    const rule = await findWriterRule(runner, run, image);
+    if (rule) writers.push({ image, rule });
   }
   return writers;
 }
@@ -65,10 +74,11 @@ export async function record(runner: Runner, { kernel, run, notices }: ReportCon
   ]);
   const fetches = summary && (await recordFetches(runner, run));
   const texels = summary ? await recordTexels(runner, run) : [];
+  const writers = await recordWriters(runner, run);
   const unexplained = launch.textures.filter((_, i) => texels[i] === null);
   const text = [
     'This file is a recording: nothing in it can be rerun.',
-    ...(fetches ? [describeFetches(fetches, launch)] : []),
+    ...(fetches ? [describeFetches(fetches)] : []),
     ...losses,
     ...unexplained.map(({ name }) => `\`${name}\` is too large for its fetches to be drawn or explained here.`),
   ].join(' ');
@@ -78,12 +88,12 @@ export async function record(runner: Runner, { kernel, run, notices }: ReportCon
       busy: false,
       notices: [...notices, { severity: 'info', text }],
       launch,
-      run: { id, launch, summary },
+      run: { id, launch, summary, pickable: pickablePixels(launch, fetches, writers) },
     },
     accuracy: summary ? await runner.ask(id, 'accuracy', []) : [],
     planes,
     texels,
     fetches,
-    writers: await recordWriters(runner, run),
+    writers,
   };
 }

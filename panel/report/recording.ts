@@ -1,5 +1,6 @@
 // What a report holds of a run, and how that is packed into its page.
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import type { Image } from '../../model/images';
 import type { Dimensions } from '../../model/launch';
 import type { Plane, PlaneStatistics, SiteAccuracy, Tile } from '../../model/trace';
 import type { PanelState } from '../../webview/messages';
@@ -39,13 +40,17 @@ export interface Recording {
   /** For each texture of the launch, all of its levels in a row; null where it was too large. */
   readonly texels: readonly (Uint8Array | null)[];
   readonly fetches?: RecordedFetches;
-  /** By `imageKey`. */
-  readonly writers: readonly (readonly [string, WriterRule])[];
+  readonly writers: readonly { readonly image: Image; readonly rule: WriterRule }[];
 }
 
 /** The position in the grid of the thread that wrote an element, going by a rule. */
 export function writerPosition(rule: WriterRule, [x, y, z]: Dimensions, [width, height]: Dimensions): Dimensions {
   return rule === 'samePosition' ? [x, y, z] : [(z * height + y) * width + x, 0, 0];
+}
+
+/** The other way round. */
+export function writtenPosition(rule: WriterRule, [x, y, z]: Dimensions, [width, height]: Dimensions): Dimensions {
+  return rule === 'samePosition' ? [x, y, z] : [x % width, Math.floor(x / width) % height, Math.floor(x / width / height)];
 }
 
 export const recordingElementId = 'recording';

@@ -95,20 +95,20 @@ describe.skipIf(lacks('Chromium', chromiumPath))('the viewers', () => {
     const panel = await openPanel(scene('value = tex2D<float>(image, x + 4, y);', texture({}, { filter: 'point' })));
     const image = panel.viewer('Texture');
     await panel.press('Heat');
-    await panel.press('Outside');
-    expect(await image.legend()).toEqual(['up to 5 reads', '25% never read', '32 out of range']);
     const [hot, unread] = [await image.colour({ x: 15, y: 0 }), await image.colour({ x: 0, y: 0 })];
     expect(hot[0]).toBeGreaterThan(2 * hot[2]!);
     expect(unread[2]).toBeGreaterThan(2 * unread[0]!);
+    await panel.press('Outside');
+    expect(await image.legend()).toEqual(['up to 5 reads', '25% never read', '32 out of range']);
   });
 
   it('step through the slices of a volume', async () => {
     const volume = texture({ shape: '3D', size: [16, 8, 4] });
     const panel = await openPanel(scene('value = tex3D<float>(image, x + 0.5f, y + 0.5f, 2.5f);', volume));
     const image = panel.viewer('Texture');
-    expect(await image.readout({ x: 1, y: 0 })).toEqual(['(1, 0)', '1', '0 reads']);
-    await panel.enter('Slice', 2);
     expect(await image.readout({ x: 1, y: 0 })).toEqual(['(1, 0)', '257', '1 read']);
+    await panel.enter('Slice', 0);
+    expect(await image.readout({ x: 1, y: 0 })).toEqual(['(1, 0)', '1', '0 reads']);
   });
 
   it('select the layer and face of a cubemap', async () => {

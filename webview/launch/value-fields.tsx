@@ -6,7 +6,7 @@ import { counted } from '../../model/counted';
 import { formatCount } from '../../model/numerals';
 import { scalarBytes } from '../../model/value-layout';
 import type { Limits } from '../controls/inputs';
-import { Field, NumberField, NumbersField } from './field';
+import { NumberField, NumbersField } from './field';
 
 interface ValueProps {
   readonly label: string;
@@ -60,13 +60,14 @@ export function ValueFields({ label, path, value }: ValueProps): VNode {
       );
     default:
       return (
-        <Field label={label} path={path}>
-          <span class="muted">
+        <div class="field">
+          <span class="label">{label}</span>
+          <span class="label muted">
             {value.kind === 'bytes'
               ? counted(value.bytes.length, 'byte')
               : `${value.kind === 'pointer' ? 'buffer' : value.kind} ${value.name}`}
           </span>
-        </Field>
+        </div>
       );
   }
 }

@@ -43,11 +43,12 @@ export function isPlot(image: Size): boolean {
   return image.height === 1 && image.width > 1;
 }
 
-export function fit(image: Size, view: Size): Camera {
+/** `bounds` may take in more than the image. */
+export function fit(image: Size, view: Size, bounds: Rectangle = { x: 0, y: 0, ...image }): Camera {
   const room = (pixels: number): number => Math.max(1, pixels - 2 * margin);
-  const across = room(view.width) / image.width;
-  const zoom = Math.min(across, isPlot(image) ? across : room(view.height) / image.height, maxZoom);
-  return { x: image.width / 2, y: image.height / 2, zoom };
+  const across = room(view.width) / bounds.width;
+  const zoom = Math.min(across, isPlot(image) ? across : room(view.height) / bounds.height, maxZoom);
+  return { x: bounds.x + bounds.width / 2, y: bounds.y + bounds.height / 2, zoom };
 }
 
 export function project(camera: Camera, image: Size, view: Size): Projection {

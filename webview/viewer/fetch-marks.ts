@@ -4,37 +4,47 @@ import { type Layout, levelSize } from '../../model/layout';
 import { formatShare } from '../../model/numerals';
 import type { Plane, SamplePoints } from '../../model/trace';
 import type { Footprint } from '../../model/unit/footprint';
+import type { Rectangle } from '../../model/unit/texture-unit';
 import type { ListedFetch, Listing } from '../inspect/use-listing';
-import { clamp, type Point } from './camera';
+import { clamp, type Point, type Size } from './camera';
 import { markColours, siteColour } from './palette';
 import type { Sketch } from './sketch';
 
 /** From this zoom on, the texels of a footprint are labelled with their weights. */
 const weightsZoom = 40;
-const linesOutside = 150;
+const mostOutside = { dots: 700, lines: 40 };
 
 function positionOf({ positions }: SamplePoints, i: number): Point {
   return { x: positions[2 * i]!, y: positions[2 * i + 1]! };
+}
+
+/** The image and the points around it, as far as its own size away. */
+export function boundsAround(points: SamplePoints, { width, height }: Size): Rectangle {
+  const [[left, right], [top, bottom]] = [width, height].map((length, axis) => {
+    const along = points.positions.filter((at, i) => i % 2 === axis && Number.isFinite(at));
+    return [Math.max(-length, Math.min(0, ...along)), Math.min(2 * length, Math.max(length, ...along))];
+  }) as [[number, number], [number, number]];
+  return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
 export function drawPoints(sketch: Sketch, points: SamplePoints, most: number): void {
   const drawn = evenSample([...points.sites.keys()], most);
   for (const site of new Set(points.sites)) {
     const positions = drawn.filter((i) => points.sites[i] === site).map((i) => positionOf(points, i));
-    sketch.dots(positions, clamp(sketch.zoom / 10, 1, 3), siteColour(site));
+    sketch.dots(positions, clamp(sketch.zoom / 10, 1.25, 3), siteColour(site));
   }
 }
 
-/** Each fetch out of range, and for some of them a line to the texel that it was sent to. */
+/** Fetches out of range, and for some of them a line to the texel that it was sent to. */
 export function drawOutside(sketch: Sketch, points: SamplePoints): void {
   const fetches = [...points.sites.keys()].map((i) => ({
     from: positionOf(points, i),
     to: { x: points.sentTo[2 * i]! + 0.5, y: points.sentTo[2 * i + 1]! + 0.5 },
   }));
   const redirected = fetches.filter(({ to }) => to.x > 0 && to.y > 0);
-  const joined = evenSample(redirected, linesOutside);
-  const radius = clamp(sketch.zoom / 10, 1.25, 3);
-  const [starts, ends] = [fetches.map(({ from }) => from), joined.map(({ to }) => to)];
+  const joined = evenSample(redirected, mostOutside.lines);
+  const radius = clamp(sketch.zoom / 10, 1.75, 3);
+  const [starts, ends] = [evenSample(fetches, mostOutside.dots).map(({ from }) => from), joined.map(({ to }) => to)];
   const lines = joined.map(({ from, to }) => [from, to] as const);
   sketch.dots(starts, radius, markColours.outside);
   sketch.lines(lines, `${markColours.picked}90`);

@@ -26,7 +26,7 @@ const vec3 infinityColour = vec3(0.0, 0.9, 1.0);
 bool anyNan(vec4 v) { return any(greaterThan(floatBitsToUint(v) & 0x7fffffffu, uvec4(0x7f800000u))); }
 bool anyInfinite(vec4 v) { return any(equal(floatBitsToUint(v) & 0x7fffffffu, uvec4(0x7f800000u))); }
 
-bool onStripe(vec2 pixel) { return mod(pixel.x + pixel.y, 8.0) < 2.5; }
+bool onStripe(vec2 pixel) { return mod(pixel.x + pixel.y, 8.0) < 1.5; }
 
 vec3 heatColour(float t) {
   vec3 low = mix(vec3(0.23, 0.11, 0.55), vec3(0.87, 0.25, 0.35), clamp(2.0 * t, 0.0, 1.0));
@@ -34,7 +34,7 @@ vec3 heatColour(float t) {
 }
 
 vec4 shadeReads(float count, vec2 pixel) {
-  if (count == 0.0) return !unread ? vec4(0.0) : onStripe(pixel) ? vec4(0.35, 0.7, 1.0, 0.9) : vec4(0.02, 0.08, 0.2, 0.7);
+  if (count == 0.0) return float(unread) * (onStripe(pixel) ? vec4(0.35, 0.7, 1.0, 0.5) : vec4(0.02, 0.08, 0.2, 0.6));
   return heat ? vec4(heatColour(count / range.y), 0.8) : vec4(0.0);
 }
 

@@ -3,14 +3,16 @@ import type { VNode } from 'preact';
 import { findImage, type Image, imageKey, resultImages } from '../../model/images';
 import { counted } from '../../model/counted';
 import { formatCount, formatValue } from '../../model/numerals';
+import type { Dimensions } from '../../model/launch';
 import type { Difference } from '../../model/trace';
 import { Select } from '../controls/inputs';
 import { persistent } from '../host';
 import type { Run } from '../messages';
-import { pick, setPick } from '../selection';
+import { changeView, pick, setPick } from '../selection';
 import { useAnswer } from '../use-answer';
 import { markColours } from './palette';
 import { shownPlane } from './plane-selectors';
+import type { Sketch } from './sketch';
 import type { Source } from './stage';
 import { useViewport } from './use-viewport';
 import { describeImage, Viewer } from './viewer';
@@ -45,9 +47,13 @@ function sourcesFor(run: Run, pinned: Run | undefined, difference: Difference | 
 function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Image; chooser: VNode }): VNode {
   const plane = shownPlane(image);
   const { kind, name, z } = plane;
-  const viewport = useViewport(image, plane, ({ x, y }) =>
-    setPick({ kind: 'pixel', image: { kind, name }, position: [x, y, z] }),
-  );
+  const pickable = run.pickable?.[imageKey(image)];
+  const viewport = useViewport(image, plane, ({ x, y }) => {
+    const distance = (to: Dimensions): number => Math.hypot(to[0] - x, to[1] - y, to[2] - z);
+    const position = pickable?.toSorted((a, b) => distance(a) - distance(b))[0] ?? [x, y, z];
+    changeView(image, { z: position[2] });
+    setPick({ kind: 'pixel', image: { kind, name }, position });
+  });
   const before = pinned && pinned.id !== run.id ? findImage(pinned.launch, image) : undefined;
   const against = before && describeImage(before) === describeImage(image) ? pinned : undefined;
   const difference = useAnswer(against && run.id, 'difference', [{ kind, name }]).value;
@@ -55,6 +61,11 @@ function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Imag
   const pixel = pick.value?.kind === 'pixel' && imageKey(pick.value.image) === imageKey(image) ? pick.value : undefined;
   const picked = pixel?.position[2] === z ? { x: pixel.position[0], y: pixel.position[1] } : undefined;
   const written = run.summary?.outputs.some((output) => imageKey(output) === imageKey(image));
+  const annotate = (sketch: Sketch): void => {
+    const here = pickable?.filter((position) => position[2] === z).map(([x, y]) => ({ x: x + 0.5, y: y + 0.5 }));
+    sketch.dots(here ?? [], 1.5, markColours.picked);
+    if (picked) sketch.frame(picked, markColours.picked, 2);
+  };
   return (
     <Viewer
       title={written ? 'Output' : 'Buffer'}
@@ -65,7 +76,7 @@ function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Imag
       viewport={viewport}
       sources={sourcesFor(run, against, difference)}
       picked={picked}
-      annotate={(sketch) => picked && sketch.frame(picked, markColours.picked, 2)}
+      annotate={annotate}
       tools={
         against && (
           <Select
@@ -84,6 +95,7 @@ function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Imag
             </span>
           )}
           {before && !against && <span class="key">Not compared: the pinned one is {describeImage(before)}</span>}
+          {pickable && <span class="key">A click picks the nearest dot</span>}
           {run.summary && !written && <span class="key">The kernel changed nothing here</span>}
         </>
       }

@@ -11,7 +11,9 @@ const faceNames = ['+X', '−X', '+Y', '−Y', '+Z', '−Z'];
 export function shownPlane(image: Image): Plane {
   const view = viewOf(image).value;
   const level = Math.min(view.level, image.levels - 1);
-  return { kind: image.kind, name: image.name, level, z: Math.min(view.z, levelSize(image, level)[2] - 1) };
+  const [, , depth] = levelSize(image, level);
+  const z = Math.min(view.z ?? (image.shape === '3D' ? depth >> 1 : 0), depth - 1);
+  return { kind: image.kind, name: image.name, level, z };
 }
 
 /** Keeps the same part of the image in view, though its texels change size. */

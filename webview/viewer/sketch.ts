@@ -28,7 +28,7 @@ export class Sketch {
       path.moveTo(x + radius, y);
       path.arc(x, y, radius, 0, 2 * Math.PI);
     }
-    this.stroke(path, markColours.halo, Math.min(radius, 2));
+    this.stroke(path, markColours.halo, Math.min(radius - 0.25, 2));
     this.context.fillStyle = colour;
     this.context.fill(path);
   }

@@ -1,6 +1,8 @@
 // A texture, under what the kernel did with it.
 import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { findImage, type Image } from '../../model/images';
+import { levelSize } from '../../model/layout';
 import { counted } from '../../model/counted';
 import { formatCount, formatShare } from '../../model/numerals';
 import { Button } from '../controls/button';
@@ -10,7 +12,7 @@ import type { Listing } from '../inspect/use-listing';
 import type { Run } from '../messages';
 import { pick, setPick, shownTexture } from '../selection';
 import { useAnswer } from '../use-answer';
-import { drawFetches, drawOutside, drawPoints } from './fetch-marks';
+import { boundsAround, drawFetches, drawOutside, drawPoints } from './fetch-marks';
 import { markColours } from './palette';
 import { shownPlane } from './plane-selectors';
 import type { Sketch } from './sketch';
@@ -31,7 +33,7 @@ type Overlays = Partial<Record<keyof typeof overlayButtons, boolean>>;
 const overlays = persistent<Overlays>('overlays', { unread: true, points: true });
 
 /** From afar a sample of the whole plane is drawn, thin enough to see through; from close by, every point in view. */
-const pointLimits = { asked: 8192, far: 1200, near: 50_000, nearZoom: 12 };
+const pointLimits = { asked: 8192, far: 500, near: 50_000, nearZoom: 12 };
 
 function OverlayToggles(): VNode {
   const names = Object.keys(overlayButtons) as (keyof Overlays)[];
@@ -53,22 +55,24 @@ function OverlayToggles(): VNode {
 
 function TextureView({ run, image, listing }: { run: Run; image: Image; listing: Listing }): VNode {
   const plane = shownPlane(image);
-  const viewport = useViewport(image, plane, (texel) => setPick({ kind: 'texel', plane, ...texel }));
-  useFollow(listing, plane, viewport);
-  const { heat = false, unread = false, points, outside } = run.summary ? overlays.value : {};
   const { name, level, z } = plane;
-  const { width, height } = viewport.image;
+  const [width, height] = levelSize(image, level);
+  const { heat = false, unread = false, points, outside } = run.summary ? overlays.value : {};
   const readCounts = useAnswer(run.id, 'statistics', heat || unread ? [{ ...plane, kind: 'reads' }] : undefined);
   const reads = readCounts.value;
 
-  const near = viewport.camera.zoom >= pointLimits.nearZoom;
   const withBorder = { name, level, z, x: -1, y: -1, width: width + 1, height: height + 1 };
+  const strayFilter = { texels: withBorder, outOfRangeOnly: true };
+  const strays = useAnswer(run.id, 'points', outside ? [strayFilter, pointLimits.asked] : undefined).value;
+  const bounds = useMemo(() => strays && boundsAround(strays, { width, height }), [strays]);
+  const viewport = useViewport(image, plane, (texel) => setPick({ kind: 'texel', plane, ...texel }), bounds);
+  useFollow(listing, plane, viewport);
+
+  const near = viewport.camera.zoom >= pointLimits.nearZoom;
   const texels = near ? { ...withBorder, ...regionInView(viewport, 16) } : withBorder;
   const limit = near ? pointLimits.near : pointLimits.asked;
   const landed = useAnswer(run.id, 'points', points ? [{ texels }, limit] : undefined).value;
   const drawn = Math.min(landed?.sites.length ?? 0, near ? Infinity : pointLimits.far);
-  const strayFilter = { texels: withBorder, outOfRangeOnly: true };
-  const strays = useAnswer(run.id, 'points', outside ? [strayFilter, limit] : undefined).value;
 
   const picked = pick.value?.kind === 'texel' ? pick.value : undefined;
   const pickedHere = picked?.plane.name === name && picked.plane.level === level && picked.plane.z === z;

@@ -45,14 +45,14 @@ export function describeImage({ size, type, channels }: Pick<Image, 'size' | 'ty
 
 function ZoomTools({ viewport }: { viewport: Viewport }): VNode {
   return (
-    <>
+    <span class="zoom-tools">
       <Button icon="zoomOut" title="Zoom out (-)" onClick={() => zoomBy(viewport, 0.5)} />
       <Button icon="zoomIn" title="Zoom in (+)" onClick={() => zoomBy(viewport, 2)} />
       <Button icon="fit" title="Fit (F)" onClick={() => viewport.setCamera(undefined)} />
       <Button title="One pixel for each texel (1)" onClick={() => viewport.setCamera({ ...viewport.camera, zoom: 1 })}>
         1:1
       </Button>
-    </>
+    </span>
   );
 }
 
@@ -113,18 +113,19 @@ function ValueAt({ source, plane, texel }: { source: Source; plane: Plane; texel
   if (!tile.value) return null;
   const values = [...tile.value.values];
   return (
-    <span>
+    <span title={formatValues(values)}>
       {source.caption && <span class="muted">{source.caption} </span>}
       {tile.value.step > 1 && 'nearby '}
-      {plane.kind === 'reads' ? counted(values[0]!, 'read') : formatValues(values)}
+      {plane.kind === 'reads' ? counted(values[0]!, 'read') : formatValues(values, values.length > 2 ? 5 : undefined)}
     </span>
   );
 }
 
-function Readout({ run, plane, sources, viewport, picked, countsReads }: ViewerProps): VNode {
+function Readout({ run, image, plane, sources, viewport, picked, countsReads }: ViewerProps): VNode {
   const texel = viewport.cursor ?? picked;
   return (
     <output class="readout">
+      {!texel && <span class="muted">{describeImage(image)}</span>}
       {texel && (
         <>
           <span class="muted">{isPlot(viewport.image) ? `[${texel.x}]` : `(${texel.x}, ${texel.y})`}</span>
@@ -151,7 +152,6 @@ export function Viewer(props: ViewerProps): VNode {
       <div class="toolbar heading">
         <h2>{title}</h2>
         {props.chooser}
-        <span class="muted format">{describeImage(image)}</span>
         <ZoomTools viewport={viewport} />
         <Button icon="target" title="Go to a texel" pressed={goingTo} onClick={() => setGoingTo(!goingTo)} />
       </div>
