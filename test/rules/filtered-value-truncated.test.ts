@@ -1,0 +1,43 @@
+import { test } from 'vitest';
+import { checkerFor } from './twins';
+
+const { expectCorrect } = checkerFor('filtered-value-truncated');
+
+test('correct: scaled in a later statement', () => {
+  expectCorrect(`
+    __global__ void enlarge(cudaTextureObject_t grey, unsigned char *out) {
+        float value = tex2D<float>(grey, (column() + 0.5f) / 3, 0.5f);
+        value = __saturatef(value);
+        value *= 255.0f;
+        out[column()] = value;
+    }
+    int main() {
+        Texture grey(resourceOf(arrayOf<unsigned char>(8, 8)), clamped(cudaFilterModeLinear, cudaReadModeNormalizedFloat));
+        enlarge<<<1, 24>>>(grey, deviceBuffer<unsigned char>(24));
+    }
+  `);
+});
+
+test('correct: a mask that is rounded to 0 or 1', () => {
+  expectCorrect(`
+    __global__ void resizeMask(cudaTextureObject_t mask, unsigned char *out) {
+        const float covered = tex2D<float>(mask, (column() + 0.5f) / 3, 0.5f);
+        out[column()] = covered > 0.5f;
+        out[24 + column()] = (unsigned char)(covered + 0.5f);
+    }
+    int main() {
+        Texture mask(resourceOf(arrayOf<unsigned char>(8, 8)), clamped(cudaFilterModeLinear, cudaReadModeNormalizedFloat));
+        resizeMask<<<1, 24>>>(mask, deviceBuffer<unsigned char>(48));
+    }
+  `);
+});
+
+test('correct: floats that hold 0 to 255', () => {
+  expectCorrect(`
+    __global__ void toBytes(cudaTextureObject_t grey, unsigned char *out) { out[column()] = (unsigned char)tex2D<float>(grey, (column() + 0.5f) / 3, 0.5f); }
+    int main() {
+        Texture grey(resourceOf(arrayOf<float>(8, 8)), clamped(cudaFilterModeLinear));
+        toBytes<<<1, 24>>>(grey, deviceBuffer<unsigned char>(24));
+    }
+  `);
+});
