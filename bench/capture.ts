@@ -1,26 +1,27 @@
-// What capturing costs a program. It needs a GPU and nvcc.
+// What capturing costs a program.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { scratchFolder } from '../native/scratch';
+import { hasGpu } from '../test/runner/launches';
 import programSource from './capture.cu?raw';
+import { median, medianMilliseconds, report } from './report';
 
-const median = (figures: number[]): number => figures.sort((a, b) => a - b)[figures.length >> 1]!;
+const turns = 3;
 
 /** The microseconds that the program says a launch took, and the seconds that the whole command did. */
-function measure([program, ...parameters]: readonly string[], turns: number): { launch: number; whole: number } {
-  const runs = Array.from({ length: turns }, () => {
-    const start = performance.now();
-    const { stdout, stderr } = spawnSync(program!, parameters, { encoding: 'utf8' });
-    if (!stdout) throw new Error(stderr);
-    return { launch: parseFloat(stdout), whole: (performance.now() - start) / 1000 };
+async function measure([program, ...parameters]: readonly string[]): Promise<{ launch: number; whole: string }> {
+  const launches: number[] = [];
+  const milliseconds = await medianMilliseconds(turns, () => {
+    const { stdout, stderr, status } = spawnSync(program!, parameters, { encoding: 'utf8' });
+    if (status !== 0) throw new Error(stderr);
+    launches.push(parseFloat(stdout));
   });
-  return { launch: median(runs.map(({ launch }) => launch)), whole: median(runs.map(({ whole }) => whole)) };
+  return { launch: median(launches), whole: `${(milliseconds / 1000).toFixed(2)} s` };
 }
 
-export function captureRows(turns = 3): [what: string, figure: string][] {
-  const folder = scratchFolder();
-  const program = path.join(folder.path, 'program');
+export async function benchCapture(scratch: string): Promise<void> {
+  if (!hasGpu) return report('capture', 'needs a GPU');
+  const program = path.join(scratch, 'captured');
   writeFileSync(`${program}.cu`, programSource);
   execFileSync('nvcc', ['-O2', '-arch=native', `${program}.cu`, '-o', program]);
   const captured = (mode: string, ...options: string[]): string[] => [
@@ -34,23 +35,15 @@ export function captureRows(turns = 3): [what: string, figure: string][] {
   ];
   const wanted = ['--kernel=probe', `--output=${program}.texelcapture`];
 
-  const alone = measure([program, 'launches'], turns).launch;
-  const overhead = (...options: string[]): string => {
-    const { launch } = measure(captured('launches', ...options), turns);
-    return `${(launch - alone).toFixed(2)} µs more than ${alone.toFixed(2)}`;
+  const alone = (await measure([program, 'launches'])).launch;
+  const overhead = async (...options: string[]): Promise<string> => {
+    const { launch } = await measure(captured('launches', ...options));
+    return `${launch.toFixed(2)} µs, against ${alone.toFixed(2)} µs alone`;
   };
-  const rows: [string, string][] = [
-    ['a launch that is not captured', overhead(...wanted, '--launch=100000')],
-    ['a launch under --check', overhead('--check')],
-  ];
-  const volume = measure(captured('volume', ...wanted), turns);
-  rows.push(
-    ['capturing a 512 MB volume: the program is stopped for', `${(volume.launch / 1e6).toFixed(2)} s`],
-    [
-      'the whole command, against the program alone',
-      `${volume.whole.toFixed(2)} s, against ${measure([program, 'volume'], turns).whole.toFixed(2)}`,
-    ],
-  );
-  folder.free();
-  return rows;
+  report('capture: a launch before the captured one', await overhead(...wanted, '--launch=100000'));
+  report('capture: a launch under --check', await overhead('--check'));
+
+  const volume = await measure(captured('volume', ...wanted));
+  report('capture: a 512 MB volume stops the program for', `${(volume.launch / 1e6).toFixed(2)} s`);
+  report('capture: that whole command', `${volume.whole}, against ${(await measure([program, 'volume'])).whole} alone`);
 }

@@ -1,6 +1,7 @@
 // npm run bench -- [--only GROUP]... [PROJECT...]
 import { parseArgs } from 'node:util';
 import { scratchFolder } from '../native/scratch';
+import { benchCapture } from './capture';
 import { benchColdCheck, benchOwnProject, benchProjects } from './commands';
 import { benchEditing } from './editing';
 import { benchLimits } from './limits';
@@ -16,6 +17,7 @@ const groups: Record<string, (scratch: string) => Promise<void>> = {
   cold: benchColdCheck,
   projects: benchProjects,
   limits: benchLimits,
+  capture: benchCapture,
 };
 
 async function main(): Promise<void> {

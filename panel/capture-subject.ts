@@ -3,7 +3,7 @@ import type { Launch } from '../model/launch';
 import type { RunSummary } from '../model/trace';
 import { planFrom } from '../native/capture/kernel-source';
 import type { Capture } from '../native/capture/reader';
-import { instantiationOf, recordedLaunch, replayLaunch } from '../native/capture/replay';
+import { fitsCapture, instantiationOf, recordedLaunch, replayLaunch } from '../native/capture/replay';
 import { displayName, parseSignature } from '../native/capture/signature';
 import { judgeReplay } from '../native/capture/verdict';
 import type { Runner } from '../native/runner-client';
@@ -18,12 +18,26 @@ export interface KernelFile {
   plan(request: SampleRequest): PromiseLike<SamplePlan>;
 }
 
+/** The overload that was captured, or else the first. */
+async function planKernel(capture: Capture, { file, read, plan }: KernelFile): Promise<SamplePlan> {
+  const instantiation = instantiationOf(capture);
+  const planOf = (kernel: string): Promise<SamplePlan> =>
+    planFrom(file, read, (planned) => plan({ file: planned, kernel, instantiation }));
+  const { name } = parseSignature(capture.kernel);
+  const first = await planOf(name);
+  let candidate: SamplePlan | undefined = first;
+  for (let overload = 2; candidate && !fitsCapture(capture, candidate.launch); overload++) {
+    const next: SamplePlan | undefined = await planOf(`${name}#${overload}`).catch(() => undefined);
+    candidate = next?.kernel.name.endsWith(`#${overload}`) ? next : undefined;
+  }
+  return candidate ?? first;
+}
+
 export async function planReplay(
   capture: Capture,
-  { file, read, plan }: KernelFile,
+  kernelFile: KernelFile,
 ): Promise<Pick<SamplePlan, 'source' | 'launch' | 'files'>> {
-  const wanted = { kernel: parseSignature(capture.kernel).name, instantiation: instantiationOf(capture) };
-  const { source, launch, files } = await planFrom(file, read, (planned) => plan({ file: planned, ...wanted }));
+  const { source, launch, files } = await planKernel(capture, kernelFile);
   return { source, files, launch: await replayLaunch(capture, launch) };
 }
 
@@ -46,7 +60,7 @@ export class CaptureSubject implements Subject {
   /** Until a source has served once, its faults do not keep the captured data from being shown. */
   async prepare(): Promise<Prepared> {
     if (!this.kernelFile) {
-      const text = `The source of \`${this.kernel}\` was not found, so it cannot be replayed. Memory is shown as the launch left it.`;
+      const text = `The source of \`${this.kernel}\` was not found in the workspace, so it cannot be replayed. Memory is shown as the launch left it.`;
       return this.recorded([{ severity: 'info', text }]);
     }
     try {

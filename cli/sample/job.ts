@@ -91,7 +91,8 @@ async function captureJob(file: string, options: JobOptions): Promise<Job> {
   const { source, launch: captured } = await planReplay(capture, {
     file: sourceFile,
     read: async () => readSource(sourceFile),
-    plan: async (request) => planSample(await openEngine(request.file), { ...request, kernel }),
+    plan: async (request) =>
+      planSample(await openEngine(request.file), { ...request, kernel: options.kernel ?? request.kernel }),
   });
   const launch = applyOverrides(captured, requireKnown(captured, readSettings(options.set)));
   return { kernel, source, launch, notes: capture.notes, capture };

@@ -5,6 +5,7 @@ import { commands, Uri, window, workspace, type WorkspaceFolder } from 'vscode';
 import { captureFileName } from '../../native/capture/format';
 import type { SessionReport } from '../../native/capture/session';
 import { describeGeometry, describeLaunchCount } from '../../native/capture/wording';
+import { inert } from '../../server/lsp/inert';
 import type { Services } from '../services';
 import { requireTrust } from '../trust';
 import { runCaptureTask } from './capture-task';
@@ -73,7 +74,7 @@ export async function captureFromProgram(
     const [unplaced] = await diagnostics.show(report.findings);
     if (unplaced)
       void window.showWarningMessage(
-        `${unplaced.message} Build with -g to see the line; the terminal lists all findings.`,
+        `${inert(unplaced.message)} Build with -g to see the line; the terminal lists all findings.`,
       );
     if (report.failure) throw new Error(report.failure);
     return report;

@@ -15,7 +15,7 @@ export function registerCapture(services: Services): void {
   services.context.subscriptions.push(
     diagnostics,
     textures,
-    window.registerTreeDataProvider('texelscope.textures', textures),
+    window.createTreeView('texelscope.textures', { treeDataProvider: textures, showCollapseAll: true }),
     window.registerCustomEditorProvider('texelscope.capture', new CaptureEditor(services)),
     commands.registerCommand(captureCommand, (uri?: string, kernel?: string) =>
       captureFromProgram(services, diagnostics, uri, kernel).catch((error: Error) => complain(services.log, error)),

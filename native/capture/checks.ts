@@ -1,4 +1,5 @@
 // The findings that only a run can make.
+import { counted } from '../../model/counted';
 import { type CallSite, CallSites } from './call-sites';
 import type { KernelCode } from './cubin';
 import type { Leak, ObjectLife, RawLaunch, RefusedCall, Stack, StoppedProgram } from './protocol';
@@ -38,6 +39,8 @@ export function whyUnusable(life: ObjectLife): string {
 export class Checks {
   /** A fault in a loop is one finding. */
   private readonly observations = new Map<string, Observation>();
+  private readonly leaks: Leak[] = [];
+  private readonly sites = new CallSites();
 
   refused(call: RefusedCall): void {
     const cause = causeOf(call);
@@ -74,29 +77,42 @@ export class Checks {
   }
 
   leaked(leak: Leak): void {
-    const what = leak.count === 1 ? `A ${kindOf(leak)} made here was` : `${leak.count} ${kindOf(leak)}s made here were`;
-    this.observe({ rule: 'texture-leak', severity: 'warning', message: `${what} never destroyed.`, stack: leak.at });
+    this.leaks.push(leak);
   }
 
   async findings(): Promise<RunFinding[]> {
-    const sites = new CallSites();
     const findings = new Map<string, RunFinding>();
     for (const { stack, kernel, object, ...said } of this.observations.values()) {
-      const evidence = [];
-      const ended = object?.state === 'destroyed' ? 'destroyed here' : 'freed here';
-      for (const [note, where] of object
-        ? ([
-            ['created here', object.createdAt],
-            [ended, object.endedAt],
-          ] as const)
-        : []) {
-        const at = await sites.of(where);
-        if (at) evidence.push({ note, at });
-      }
-      const finding = { ...said, at: await sites.of(stack, kernel), evidence };
+      const finding = {
+        ...said,
+        at: await this.sites.of(stack, kernel),
+        evidence: object ? await this.lifeOf(object) : [],
+      };
       findings.set(JSON.stringify(finding), finding);
     }
     return [...findings.values()];
+  }
+
+  /** One for each line, however many callers led to it. */
+  async leakFindings(): Promise<RunFinding[]> {
+    const bySite = new Map<string, { kind: string; at?: CallSite; count: number }>();
+    for (const leak of this.leaks) {
+      const place = { kind: kindOf(leak), at: await this.sites.of(leak.at) };
+      const key = JSON.stringify(place);
+      bySite.set(key, { ...place, count: leak.count + (bySite.get(key)?.count ?? 0) });
+    }
+    return [...bySite.values()].map(({ kind, at, count }) => {
+      const message = `${counted(count, kind)}${at ? ' made here' : ''} ${count === 1 ? 'was' : 'were'} never destroyed.`;
+      return { rule: 'texture-leak', severity: 'warning', message, at, evidence: [] };
+    });
+  }
+
+  private async lifeOf({ state, createdAt, endedAt }: ObjectLife): Promise<RunFinding['evidence']> {
+    const [created, ended] = [await this.sites.of(createdAt), await this.sites.of(endedAt)];
+    return [
+      ...(created ? [{ note: 'created here', at: created }] : []),
+      ...(ended ? [{ note: `${state} here`, at: ended }] : []),
+    ];
   }
 
   private observe(observation: Observation): void {

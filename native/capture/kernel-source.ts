@@ -7,7 +7,7 @@ import { cacheFolder } from '../toolkit';
 import type { Capture } from './reader';
 import { parseSignature } from './signature';
 
-const sourceFiles = '**/*.{cu,cuh,h,hpp,inl,py}';
+const sourceFiles = '**/*.{cu,cuh,h,hpp,inl,cpp,py}';
 const notSources = ['**/node_modules', '**/site-packages'];
 
 function definesKernel(text: string, name: string): boolean {
@@ -27,7 +27,9 @@ export async function findKernelSources(capture: Capture, folders: readonly stri
       followSymbolicLinks: false,
     })) {
       const text = await readFile(file, 'latin1').catch(() => '');
-      if (definesKernel(text, name)) found.add(path.resolve(file));
+      // A macro may define the kernel, in the file that the user named.
+      if (path.basename(file) === capture.source ? text.includes(name) : definesKernel(text, name))
+        found.add(path.resolve(file));
     }
   }
   const stemOf = (file: string): string => path.parse(file).name;

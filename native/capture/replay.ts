@@ -9,7 +9,7 @@ import type {
   Relocation,
   Value,
 } from '../../model/launch';
-import { scalarBytes } from '../../model/value-layout';
+import { place, scalarBytes } from '../../model/value-layout';
 import { type Rectangle, shapeBuffer } from './buffer-shape';
 import type { CapturedObject, Manifest, Pointer, Stretch } from './format';
 import { type Capture, readStretch } from './reader';
@@ -189,6 +189,18 @@ interface Unread {
 }
 
 type Read = Unread & { readonly bytes: Buffer };
+
+/** Whether an overload's parameters are those that were captured, as far as sizes and pointers to numbers tell. */
+export function fitsCapture(capture: Manifest, { arguments: inferred, buffers }: Launch): boolean {
+  const { parameters } = parseSignature(capture.kernel);
+  const fits = ({ value }: NamedValue, index: number): boolean => {
+    const then = numericType(pointeeOf(parameters[index]) ?? parameters[index]);
+    const now = value.kind === 'pointer' ? buffers.find(({ name }) => name === value.name) : value;
+    const isSameType = !then || !now || !('type' in now) || now.type === then.type;
+    return isSameType && place(value).size === capture.arguments[index]!.data.length;
+  };
+  return inferred.length === capture.arguments.length && inferred.every(fits);
+}
 
 /** `inferred` is the launch that the current source suggests. Buffers and textures keep the capture's order. */
 export function replayLaunch(capture: Capture, inferred: Launch): Promise<Launch> {

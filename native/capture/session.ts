@@ -77,14 +77,12 @@ export async function runSession({ command, library, check, capture, tell }: Ses
     failure = `Launch ${capture.launch} of ${capture.kernel} was not captured: ${cause}.`;
   }
   // A program that fails is not expected to tidy up.
-  const findings = (await observer.checks.findings()).filter(
-    ({ rule }) => rule !== 'texture-leak' || isSuccess(ending),
-  );
+  const leaks = isSuccess(ending) ? await observer.checks.leakFindings() : [];
   return {
     ending,
     kernels: observer.kernels.filter(({ usesTextures }) => usesTextures),
     graphLaunches: observer.graphLaunches,
-    findings,
+    findings: [...(await observer.checks.findings()), ...leaks],
     captured: recorder?.isCaptured ? path.resolve(capture!.output) : undefined,
     failure,
   };

@@ -1,7 +1,7 @@
 // Records everything that a launch can reach, by following its pointers and handles as a garbage collector would.
 import { elementBytes } from '../../model/format';
 import { isUsedBy, whyUnusable } from './checks';
-import type { KernelCode } from './cubin';
+import { type KernelCode, unknownCode } from './cubin';
 import { type SeenTexture, seenTexture } from './descriptors';
 import { copyArray, copyLinear } from './device-copy';
 import { type CapturedObject, type Manifest, mebibyte, type Pointer, type Stretch } from './format';
@@ -55,6 +55,9 @@ export class Snapshot {
       const { pointers, holdsReferences } = await this.search(allocation.before, window);
       for (const pointer of pointers) allocation.pointers.push(pointer);
       if (holdsReferences) this.searchLater(allocation, (window + 1) * windowBytes);
+    }
+    if (this.code !== unknownCode && this.code.textures && this.objects.length + this.notes.length === 0) {
+      this.notes.push('No texture object was found for this launch. Texture references are not captured.');
     }
   }
 

@@ -123,14 +123,21 @@ describe.runIf(process.platform === 'linux')('texelscope capture', () => {
       suspect(copyLaunch),
       suspect(launchOf('counted(unsigned long)', words(1))),
       suspect(launchOf('boxed(Box)', words(1, 2))),
-      { ending: { leaks: [{ surface: false, count: 3, at: [] }] } },
+      {
+        ending: {
+          leaks: [
+            { surface: false, count: 2, at: [] },
+            { surface: false, count: 1, at: [] },
+          ],
+        },
+      },
     ];
     const objects = [linearTexture(1, address(0), 16, 'destroyed'), linearTexture(2, address(0), 16)];
     const { stderr, status } = capture(['--check'], { objects, steps });
     expect(stderr.split('\n').slice(1, -1)).toEqual([
       'texelscope: error: cudaCreateTextureObject failed: the pointer is 12 bytes past a 512-byte boundary. [resource-alignment]',
       'texelscope: error: `copy` is given a texture object that was destroyed, in argument 1. [use-after-destroy]',
-      'texelscope: warning: 3 texture objects made here were never destroyed. [texture-leak]',
+      'texelscope: warning: 3 texture objects were never destroyed. [texture-leak]',
     ]);
     expect(status).toBe(1);
   });

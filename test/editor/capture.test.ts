@@ -38,6 +38,7 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
   const row = (name: RegExp) => editor.page.getByRole('treeitem').filter({ hasText: name }).first();
 
   it('lists textures and their state in Run and Debug', async () => {
+    await editor.evaluate(({ extensions }) => extensions.getExtension('texelscope.texelscope').activate());
     await editor.command('texelscope.textures.focus');
     await row(/mix<8>/).click();
     await row(/texture 7/).click();
@@ -47,10 +48,19 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
 
   it('shows a capture whose source is missing', async () => {
     await open('sourceless.texelcapture');
-    await editor.webview().getByText('was not found, so it cannot be replayed').waitFor();
-    await editor.webview().getByText('texture1', { exact: true }).first().waitFor({ state: 'attached' });
+    await editor.webview().getByText('was not found in the workspace, so it cannot be replayed').waitFor();
+    await editor.webview().locator('canvas').first().waitFor();
     await editor.screenshot('capture-sourceless');
-    await row(/mix<8>/).click();
+  });
+
+  it('replays the example', async () => {
+    await editor.command('workbench.actions.treeView.texelscope.textures.collapseAll');
+    await row(/^sharpen/).click();
+    await row(/texture 1/).click();
+    await editor.webview().getByRole('button', { name: 'Run', exact: true }).click();
+    await editor.webview().getByText('equals the captured output').waitFor();
+    await editor.screenshot('capture');
+    await editor.command('workbench.action.closeAllEditors');
   });
 
   it('captures the program of launch.json, marks what it refused, and replays edits', async () => {
