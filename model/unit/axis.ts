@@ -2,8 +2,8 @@ import { clamp, smallestNormal } from '../numbers';
 import type { AddressMode, FilterMode } from '../sampler';
 import type { AxisFootprint } from './footprint';
 
-/** Beyond this, every float is an even number, and so at the start of a period of wrap or mirror. */
-const farthest = 2 ** 25;
+/** Past the end of the longest texture, and at the start of a period of wrap or mirror, like every float so large. */
+const farthest = 2 ** 30;
 
 /** The texel that an index stands for under an address mode, or -1 for the border. */
 function addressTexel(index: number, size: number, mode: AddressMode): number {

@@ -146,8 +146,9 @@ export class TextureUnit {
 
   private blendTaps(): Uint32Array {
     const { channels, absent } = this.store;
-    for (let at = 0; at < 4; at++)
+    for (let at = 0; at < 4; at++) {
       this.result[at] = at < channels.length ? channels[at]!.blend(this.taps, at) : absent[at]!;
+    }
     return this.result;
   }
 

@@ -126,6 +126,12 @@ test('texels are shown as a point fetch returns them', () => {
   expect([...tile]).toEqual([1, 0, 0, 0]);
 });
 
+test('tex1Dfetch reaches indices that no float holds', () => {
+  const bytes = new Uint8Array(2 ** 25 + 2).fill(7, -1);
+  const unit = unitOf(layoutOf('u8', 1, [bytes.length, 1, 1], { shape: '1D' }), [bytes], {}, 'linear');
+  expect(explain(unit, 'tex1Dfetch', { x: 2 ** 25 + 1 }).value[0]).toBe(7);
+});
+
 test('too few texels are refused', () => {
   expect(() => unitOf(layoutOf('f32', 1, [4, 5, 1]), [counting])).toThrow('Mip level 0 needs 80 bytes, but has 64.');
 });
