@@ -49,7 +49,7 @@ function summary({ findings, checkedFiles }: Report): string {
 }
 
 export async function run(paths: string[], { format, fix, unsafeFixes }: CheckOptions): Promise<number> {
-  const { project, targets, skipped } = await openProject(paths, { wholeRepository: fix });
+  const { project, targets, skipped } = await openProject(paths, { wholeRepository: true, mayWrite: fix });
   const engine = new Engine(project);
   const find = (): readonly Finding[] => engine.findings(targets);
   for (const { file, reason } of skipped) console.error(`${shownPath(file)} was not checked: ${reason}.`);
