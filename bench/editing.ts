@@ -140,7 +140,7 @@ export async function benchEditing(scratch: string): Promise<void> {
     writeLoneFile(path.join(large, 'open'), 2000),
     true,
   );
-  if (!clangd) return report('clangd', 'needs clangd and nvcc on the PATH');
+  if (!clangd) return report('clangd', 'needs clangd on the PATH, and a CUDA toolkit');
   prepareForClangd(folder);
   const theirs = await measure('clangd, with that file', [clangd, '--background-index=false'], folder, file);
   report('edit to diagnostics, against clangd', `${(theirs / ours).toFixed(1)}× faster`);

@@ -39,6 +39,14 @@ function isDigit(code: number): boolean {
   return code >= 48 && code <= 57;
 }
 
+/** For `nextAmong`: `marks`, and what opens the comments and literals that could hide them. */
+export function stopsAt(marks: string): RegExp {
+  return new RegExp(`[${marks}"'/]`, 'g');
+}
+
+export const braceStops = stopsAt('{}');
+const parenthesisStops = stopsAt('()');
+
 /** A cursor over the tokens of C++ text. It allocates nothing, since every edit runs it over the whole file. */
 export class Lexer {
   kind: TokenKind = 'punctuation';
@@ -79,6 +87,21 @@ export class Lexer {
     this.start = start;
     this.end = start < this.limit ? Math.min(this.scanToken(start), this.limit) : start;
     return start < this.limit;
+  }
+
+  /**
+   * Moves to the next token that has one of the marks of `stops`, or perhaps to an earlier one.
+   * Much faster than `next`, but it does not keep `startsLine` and `spaced` true.
+   */
+  nextAmong(stops: RegExp): boolean {
+    stops.lastIndex = this.end;
+    let at = stops.test(this.source) ? Math.min(stops.lastIndex - 1, this.limit) : this.limit;
+    // A quote may follow a prefix or stand inside a number.
+    if (this.source[at] === '"' || this.source[at] === "'") {
+      while (at > this.end && isWordCharacter(this.source.charCodeAt(at - 1))) at--;
+    }
+    this.seek(at);
+    return this.nextOrComment();
   }
 
   seek(offset: number): void {
@@ -197,9 +220,11 @@ export function wordsIn(text: string, start = 0, end = text.length): Set<string>
   return words;
 }
 
-/** Moves from an opening bracket to the one that closes it. False where the text ends first. */
-export function skipBrackets(lexer: Lexer, open: string, close: string): boolean {
-  for (let depth = 1; lexer.next();) {
+/** Moves from a `(` or a `{` to the bracket that closes it. False where the text ends first. */
+export function skipBrackets(lexer: Lexer): boolean {
+  const open = lexer.mark;
+  const [close, stops] = open === '(' ? [')', parenthesisStops] : ['}', braceStops];
+  for (let depth = 1; lexer.nextAmong(stops);) {
     const { mark } = lexer;
     if (mark === open) depth++;
     else if (mark === close && --depth === 0) return true;

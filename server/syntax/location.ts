@@ -1,8 +1,12 @@
-/** A stretch of a source file, in UTF-16 offsets. `file` is an absolute path. */
-export interface Location {
-  readonly file: string;
+/** In UTF-16 offsets. */
+export interface Range {
   readonly start: number;
   readonly end: number;
+}
+
+/** A stretch of a source file. `file` is an absolute path. */
+export interface Location extends Range {
+  readonly file: string;
 }
 
 /** Replaces a stretch with `text`, which already has the file's line ends. */

@@ -10,41 +10,55 @@ import type {
   Using,
   Written,
 } from './ir';
-import { appendTo } from './multimap';
 import { lex, Lexer } from './lexer';
 import type { Location } from './location';
 import type { Chunk } from './parse/chunk';
+import type { ChunkIndex } from './parse/chunk-index';
+import type { Extent } from './parse/split';
 import { usingsIn } from './parse/usings';
+import type { CallCache } from './preprocess/call-cache';
 import { isIncludeGuard, type Directive } from './preprocess/directive';
 import { expandFile } from './preprocess/expand-file';
 import type { Plan, Surroundings } from './preprocess/plan';
 import { SourceMap } from './preprocess/source-map';
 import type { Token } from './preprocess/token';
 
+/** What the readings of one file share. */
+export interface ReadingHost {
+  readonly surroundings: Surroundings;
+  readonly calls: CallCache | undefined;
+  readonly byName: ChunkIndex;
+  readonly byMention: ChunkIndex;
+  newChunk(map: SourceMap, extent: Extent): Chunk;
+  split(map: SourceMap): readonly Chunk[];
+}
+
 /** A file under one plan of its directives. Nothing is expanded or parsed until it is asked for. */
 export class Reading implements SourceFile {
   private readonly lines: readonly Directive[];
   private sourceMap: SourceMap | undefined;
   private splitChunks: readonly Chunk[] | undefined;
-  private byName: Map<string, Chunk[]> | undefined;
 
   constructor(
     readonly path: string,
     readonly text: string,
     readonly plan: Plan,
-    private readonly surroundings: Surroundings,
-    private readonly split: (map: SourceMap) => readonly Chunk[],
+    private readonly host: ReadingHost,
   ) {
-    this.lines = surroundings.directivesOf(path);
+    this.lines = host.surroundings.directivesOf(path);
   }
 
   get map(): SourceMap {
     const { path, text } = this;
-    return (this.sourceMap ??= new SourceMap(path, text, expandFile(path, text, this.lines, this.plan)));
+    return (this.sourceMap ??= new SourceMap(
+      path,
+      text,
+      expandFile(path, text, this.lines, this.plan, this.host.calls),
+    ));
   }
 
   chunks(): readonly Chunk[] {
-    return (this.splitChunks ??= this.split(this.map));
+    return (this.splitChunks ??= this.host.split(this.map));
   }
 
   declarations(): readonly Declaration[] {
@@ -52,17 +66,15 @@ export class Reading implements SourceFile {
   }
 
   declaring(id: string): readonly Declaration[] {
-    const candidates = (this.byName ??= this.indexNames()).get(
-      /^operator\W/.test(id) ? 'operator' : id.replace('~', ''),
-    );
+    const word = /^operator\W/.test(id) ? 'operator' : id.replace('~', '');
     const declares = (declaration: Declaration): boolean =>
       declaration.name.id === id ||
       (declaration.kind === 'enum' && declaration.enumerators.some((enumerator) => enumerator.id === id));
-    return candidates?.flatMap((chunk) => chunk.declarations.filter(declares)) ?? [];
+    return this.host.byName.find(this.chunks(), [word]).flatMap((chunk) => chunk.declarations.filter(declares));
   }
 
   functionsMentioning(ids: ReadonlySet<string>): readonly FunctionDeclaration[] {
-    return this.chunks().flatMap((chunk) => chunk.functionsMentioning(ids));
+    return this.host.byMention.find(this.chunks(), ids).flatMap((chunk) => chunk.functionsMentioning(ids));
   }
 
   usings(): readonly Using[] {
@@ -91,7 +103,7 @@ export class Reading implements SourceFile {
 
   includeDirectives(): readonly IncludeDirective[] {
     return this.lines.flatMap(({ headerName, at }) =>
-      headerName ? [{ ...headerName, at, resolved: this.surroundings.resolve(this.path, headerName) }] : [],
+      headerName ? [{ ...headerName, at, resolved: this.host.surroundings.resolve(this.path, headerName) }] : [],
     );
   }
 
@@ -141,12 +153,6 @@ export class Reading implements SourceFile {
 
   private activeIndices(): Set<number> {
     return new Set(this.plan.stretches.map((stretch) => stretch.after));
-  }
-
-  private indexNames(): Map<string, Chunk[]> {
-    const byName = new Map<string, Chunk[]>();
-    for (const chunk of this.chunks()) for (const name of chunk.candidateNames) appendTo(byName, name, chunk);
-    return byName;
   }
 
   private at(start: number, end: number): Location {

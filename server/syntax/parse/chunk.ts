@@ -1,7 +1,6 @@
 import type { Declaration, FunctionDeclaration, Refusal, Span } from '../ir';
 import { Lexer, skipBrackets, wordsIn } from '../lexer';
-import type { Location } from '../location';
-import type { Range } from '../preprocess/expand-file';
+import type { Location, Range } from '../location';
 import type { SourceMap } from '../preprocess/source-map';
 import { walk } from '../walk';
 import { parseFragment, type Origin } from './fragment';
@@ -14,11 +13,10 @@ const noTypeNames: ReadonlySet<string> = new Set();
 export class Chunk implements Origin {
   readonly namespaces: readonly string[];
   readonly bodies: readonly Range[];
-  text = '';
-  private offset = 0;
+  text: string;
+  private offset: number;
   private parsed: readonly Declaration[] | undefined;
-  private allWords: ReadonlySet<string> | undefined;
-  private outerWords: readonly string[] | undefined;
+  private functions: readonly FunctionDeclaration[] | undefined;
   private errors: Range[] | undefined;
   private tooLarge: Range[] | undefined;
 
@@ -31,7 +29,8 @@ export class Chunk implements Origin {
   ) {
     this.namespaces = extent.namespaces;
     this.bodies = extent.bodies;
-    this.moveTo(map, extent);
+    this.offset = extent.start;
+    this.text = map.expanded.text.slice(extent.start, extent.end);
   }
 
   isShapedLike({ namespaces, bodies }: Extent): boolean {
@@ -43,10 +42,11 @@ export class Chunk implements Origin {
     );
   }
 
-  moveTo(map: SourceMap, { start, end }: Range): void {
+  /** `text` equals the old one, and replaces it so that the old file's memory can be freed. */
+  moveTo(map: SourceMap, offset: number, text: string): void {
     this.map = map;
-    this.offset = start;
-    this.text = map.expanded.text.slice(start, end);
+    this.offset = offset;
+    this.text = text;
   }
 
   get declarations(): readonly Declaration[] {
@@ -54,13 +54,21 @@ export class Chunk implements Origin {
   }
 
   /** A superset of the names that it declares, found without parsing. */
-  get candidateNames(): readonly string[] {
-    return (this.outerWords ??= candidateNamesIn(this.text));
+  candidateNames(): Iterable<string> {
+    return candidateNamesIn(this.text);
   }
 
-  functionsMentioning(ids: ReadonlySet<string>): FunctionDeclaration[] {
-    if (this.bodies.length === 0 || !intersects((this.allWords ??= wordsIn(this.text)), ids)) return [];
-    return functionsIn(this.declarations).filter((candidate) => intersects(candidate.mentions, ids));
+  /** Its words, if it defines any function. */
+  wordsIfCode(): Iterable<string> {
+    return this.bodies.length > 0 ? wordsIn(this.text) : [];
+  }
+
+  /** For a chunk that is known to have one of `ids`. */
+  functionsMentioning(ids: ReadonlySet<string>): readonly FunctionDeclaration[] {
+    this.functions ??= functionsIn(this.declarations);
+    const [first] = this.functions;
+    if (first?.span.text().length === this.text.length) return this.functions;
+    return this.functions.filter((candidate) => intersects(candidate.mentions, ids));
   }
 
   syntaxErrors(): Location[] {
@@ -151,15 +159,15 @@ function functionsIn(declarations: readonly Declaration[]): FunctionDeclaration[
 }
 
 /** The words outside braces and parameter lists, and an enumeration's words. */
-function candidateNamesIn(text: string): string[] {
+function candidateNamesIn(text: string): Set<string> {
   const names = new Set<string>();
   const lexer = new Lexer(text);
   while (lexer.next()) {
     if (lexer.kind === 'word') names.add(lexer.text);
-    else if (lexer.mark === '{' && !names.has('enum')) skipBrackets(lexer, '{', '}');
-    else if (lexer.mark === '(' && !wrapsName(text, lexer.end)) skipBrackets(lexer, '(', ')');
+    else if (lexer.mark === '{' && !names.has('enum')) skipBrackets(lexer);
+    else if (lexer.mark === '(' && !wrapsName(text, lexer.end)) skipBrackets(lexer);
   }
-  return [...names];
+  return names;
 }
 
 /** As in `(*pointer)(int)` and `(function)(int)`. */

@@ -2,7 +2,7 @@ import { macroLike } from '../dialect';
 import type { Span } from '../ir';
 import type { Lexeme } from '../lexer';
 import { lastAtOrBefore } from '../lines';
-import type { Range } from '../preprocess/expand-file';
+import type { Range } from '../location';
 import { Masked, type MaskOptions } from './mask';
 import { tokensToParse, type TokenList } from './token-list';
 import { parse, type ParseResult } from '../parser';

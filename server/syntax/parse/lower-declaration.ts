@@ -1,6 +1,6 @@
 import { cudaSpecifiers } from '../dialect';
 import type { Declaration, Name, RecordDeclaration, Specifier, TemplateParameter, Type, Variable } from '../ir';
-import type { Range } from '../preprocess/expand-file';
+import type { Range } from '../location';
 import { lowerArguments, lowerExpression } from './lower-expression';
 import { constructorArgumentsIn, lowerFunction } from './lower-function';
 import { lowerEnumeration, lowerRecord } from './lower-record';

@@ -1,6 +1,6 @@
 import type { ArgumentList, Block, FunctionDeclaration, Type, Variable } from '../ir';
 import { wordsIn } from '../lexer';
-import type { Range } from '../preprocess/expand-file';
+import type { Range } from '../location';
 import { parseFragment } from './fragment';
 import { commonParts, lowerVariable, type Wrapping } from './lower-declaration';
 import { lowerArguments } from './lower-expression';

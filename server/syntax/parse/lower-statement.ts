@@ -1,6 +1,6 @@
 import type { Block, Expression, Statement, SwitchCase } from '../ir';
 import { wordsIn } from '../lexer';
-import type { Range } from '../preprocess/expand-file';
+import type { Range } from '../location';
 import type { Origin } from './fragment';
 import { isDeclaration, lowerDeclaration, lowerVariable, withLeadIn } from './lower-declaration';
 import { lowerExpression } from './lower-expression';

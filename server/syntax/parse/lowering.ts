@@ -1,5 +1,5 @@
 import type { Name, RecordDeclaration, Span } from '../ir';
-import type { Range } from '../preprocess/expand-file';
+import type { Range } from '../location';
 import type { Origin } from './fragment';
 import type { Masked } from './mask';
 

@@ -1,6 +1,6 @@
 import { attributeWords, cudaSpecifiers, ignoredWords, macroLike, wellKnownType } from '../dialect';
 import { lastAtOrBefore } from '../lines';
-import type { Range } from '../preprocess/expand-file';
+import type { Range } from '../location';
 import { afterTriple, isComparison, isExportMacro, lacksSemicolon, launchEnd, readParentheses } from './ambiguities';
 import type { TokenList } from './token-list';
 

@@ -1,7 +1,7 @@
 import { attributeWords } from '../dialect';
-import { Lexer } from '../lexer';
+import { braceStops, Lexer } from '../lexer';
 import { limits } from '../limits';
-import type { Range } from '../preprocess/expand-file';
+import type { Range } from '../location';
 
 /** One declaration at namespace scope, found by its brackets alone. */
 export interface Extent extends Range {
@@ -129,7 +129,7 @@ class Splitter {
   private skipBraces(indentation = 0): void {
     const { lexer } = this;
     let depth = 1;
-    while (depth > 0 && lexer.next()) {
+    while (depth > 0 && lexer.nextAmong(braceStops)) {
       const { mark } = lexer;
       if (mark === '{') depth++;
       if (mark !== '}') continue;

@@ -1,6 +1,6 @@
 import { Lexer, skipBrackets, type Lexeme } from '../lexer';
 import { limits } from '../limits';
-import type { Range } from '../preprocess/expand-file';
+import type { Range } from '../location';
 
 const closers = new Map(Object.entries({ '(': ')', '[': ']', '{': '}' }));
 
@@ -64,7 +64,7 @@ export function tokensToParse(text: string, range: Range, bodies: readonly Range
     let skipTo = end;
     if (start === bodies[nextBody]?.start) skipTo = bodies[nextBody++]!.end;
     else if (start > scannedTo && /^[=\]]$/.test(tokens.at(-2)?.text ?? '')) {
-      skipBrackets(lexer, '{', '}');
+      skipBrackets(lexer);
       scannedTo = lexer.end;
       if (scannedTo - start > limits.tableLength) skipTo = scannedTo;
     }

@@ -1,4 +1,4 @@
-import { Lexer } from '../lexer';
+import { Lexer, stopsAt } from '../lexer';
 import type { Location } from '../location';
 import { tokenAt, type Token } from './token';
 
@@ -17,6 +17,7 @@ export interface HeaderName {
   readonly isAngled: boolean;
 }
 
+const hashStops = stopsAt('#');
 const groupOpeners = new Set(['if', 'ifdef', 'ifndef']);
 const laterArms = new Set(['elif', 'elifdef', 'elifndef', 'else']);
 
@@ -101,21 +102,12 @@ function parseMacro(directive: Directive): Macro | undefined {
 export function scanDirectives(file: string, text: string, before?: readonly Directive[]): readonly Directive[] {
   const directives: Directive[] = [];
   const lexer = new Lexer(text);
-  let hasToken = lexer.next();
-  while (hasToken) {
-    if (!lexer.startsLine || lexer.mark !== '#') {
-      hasToken = lexer.next();
-      continue;
-    }
-    const { start } = lexer;
-    let { end } = lexer;
-    const leading: string[] = [];
-    while ((hasToken = lexer.next()) && !lexer.startsLine) {
-      if (leading.length < 2) leading.push(lexer.text);
-      end = lexer.end;
-    }
-    const [keyword = '', subject = ''] = leading;
-    directives.push(new Directive(file, directives.length, start, text.slice(start, end), keyword, subject));
+  let blankUpTo = 0;
+  while (lexer.nextAmong(hashStops)) {
+    const isComment = lexer.kind === 'comment';
+    if ((!isComment && lexer.mark !== '#') || !startsLine(text, lexer.start, blankUpTo)) continue;
+    if (isComment) blankUpTo = lexer.end;
+    else directives.push(readDirective(file, text, lexer, directives.length));
   }
   if (before?.length === directives.length && before.every((old) => old.text === directives[old.index]!.text)) {
     for (const old of before) old.start = directives[old.index]!.start;
@@ -123,6 +115,27 @@ export function scanDirectives(file: string, text: string, before?: readonly Dir
   }
   linkArms(directives);
   return directives;
+}
+
+/** Whether only blanks lie between `offset` and a line's start, or `blankUpTo`, which ends a line's leading comments. */
+function startsLine(text: string, offset: number, blankUpTo: number): boolean {
+  let at = offset;
+  while (at > blankUpTo && ' \t\f\v\xa0\ufeff'.includes(text[at - 1]!)) at--;
+  return at === blankUpTo || text[at - 1] === '\n' || text[at - 1] === '\r';
+}
+
+/** Reads from the `#`, and leaves the lexer after the line's last token. */
+function readDirective(file: string, text: string, lexer: Lexer, index: number): Directive {
+  const { start } = lexer;
+  let { end } = lexer;
+  const leading: string[] = [];
+  while (lexer.next() && !lexer.startsLine) {
+    if (leading.length < 2) leading.push(lexer.text);
+    end = lexer.end;
+  }
+  lexer.seek(end);
+  const [keyword = '', subject = ''] = leading;
+  return new Directive(file, index, start, text.slice(start, end), keyword, subject);
 }
 
 function linkArms(directives: readonly Directive[]): void {

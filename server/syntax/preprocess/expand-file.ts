@@ -1,15 +1,13 @@
 import type { Refusal } from '../ir';
-import { Lexer } from '../lexer';
+import { Lexer, skipBrackets } from '../lexer';
 import { limits } from '../limits';
+import type { Range } from '../location';
+import { CallCache, type CallResult } from './call-cache';
 import type { Directive, Macro } from './directive';
-import { Expander, type FollowingText } from './expander';
+import { Expander } from './expander';
+import { CodeReader, gapBefore, isSeparator, type MacroCall } from './macro-call';
 import { applyChange, type Plan } from './plan';
 import { tokenAt, type Token } from './token';
-
-export interface Range {
-  readonly start: number;
-  readonly end: number;
-}
 
 /** A stretch of the expanded text and the source that it came from: a copy of it, or the result of a macro call. */
 export interface Piece {
@@ -26,71 +24,22 @@ export interface ExpandedFile {
   readonly refusals: readonly Refusal[];
 }
 
-/** A call's tokens are many and seldom needed, so it keeps only enough to expand itself again. */
-export interface MacroCall {
-  /** Its source; several ranges where directives stand among its arguments. */
-  readonly ranges: readonly Range[];
-  readonly macros: readonly Macro[];
-}
-
-/** Reads active code from a point on, stepping over directives. */
-class CodeReader implements FollowingText {
-  private lexer: Lexer;
-
-  constructor(
-    private readonly source: string,
-    private readonly ranges: readonly Range[],
-    public rangeIndex: number,
-    public position: number,
-  ) {
-    this.lexer = new Lexer(source, position, ranges[rangeIndex]!.end);
-  }
-
-  next(): Token | undefined {
-    while (!this.lexer.next()) {
-      const range = this.ranges[this.rangeIndex + 1];
-      if (!range) return undefined;
-      this.rangeIndex++;
-      this.lexer = new Lexer(this.source, range.start, range.end);
-    }
-    this.position = this.lexer.end;
-    return tokenAt(this.lexer);
-  }
-
-  opensArguments(): boolean {
-    const opens = this.lexer.next() && this.lexer.mark === '(';
-    this.lexer.seek(this.position);
-    return opens;
-  }
-}
-
-/** The tokens that a call gave. */
-export function retrace(source: string, call: MacroCall): Token[] {
-  const reader = new CodeReader(source, call.ranges, 0, call.ranges[0]!.start);
-  const macros = new Map(call.macros.map((macro) => [macro.name.text, macro]));
-  const tokens = new Expander((name) => macros.get(name), Infinity).tryExpand([reader.next()!], reader);
-  return Array.isArray(tokens) ? tokens : [];
-}
-
-/** What to write before `token` so that it does not run into the one before it. */
-export function gapBefore(token: Token, previous: Token | undefined): string {
-  if (!previous) return '';
-  const wasAdjacent = previous.frame === token.frame && previous.place.end === token.place.start;
-  return token.spaced || !(wasAdjacent || isSeparator(previous.text) || isSeparator(token.text)) ? ' ' : '';
-}
-
-function isSeparator(text: string): boolean {
-  return text.length === 1 && '()[]{},;'.includes(text);
-}
-
 /** The active code of a file with its macros expanded. Code without macros is copied, comments and all. */
-export function expandFile(path: string, source: string, directives: readonly Directive[], plan: Plan): ExpandedFile {
+export function expandFile(
+  path: string,
+  source: string,
+  directives: readonly Directive[],
+  plan: Plan,
+  calls = new CallCache(),
+): ExpandedFile {
   const ranges = plan.stretches.map(({ after }) => ({
     start: directives[after]?.end ?? 0,
     end: directives[after + 1]?.start ?? source.length,
   }));
-  return new FileExpansion(path, source, ranges).run(plan);
+  return new FileExpansion(path, source, ranges, calls).run(plan);
 }
+
+const longestCachedCall = 1000;
 
 class FileExpansion {
   private readonly macros = new Map<string, Directive>();
@@ -107,9 +56,11 @@ class FileExpansion {
     private readonly path: string,
     private readonly source: string,
     private readonly ranges: readonly Range[],
+    private readonly calls: CallCache,
   ) {}
 
   run(plan: Plan): ExpandedFile {
+    this.calls.startPass();
     let applied = 0;
     for (const [index, { changeCount }] of plan.stretches.entries()) {
       while (applied < changeCount) applyChange(this.macros, plan.changes[applied++]!);
@@ -131,6 +82,42 @@ class FileExpansion {
   }
 
   private expandCall(name: Token, rangeIndex: number): boolean {
+    const { start } = name.place;
+    const allowance = Math.max(Math.min(limits.macroCallTokens, this.tokensLeft), limits.smallMacroCallTokens);
+    const written = this.selfContainedCall(name, rangeIndex);
+    const key = written && `${rangeIndex} ${written}`;
+    const known = key ? this.calls.get(key) : undefined;
+    const result = known && known.spent <= allowance ? known : this.evaluate(name, rangeIndex, allowance);
+    if (!result) return false;
+    this.charge(result.spent);
+    if (key && result.sourceLength <= written.length) this.calls.keep(key, result);
+    const source = { start, end: start + result.sourceLength };
+    this.copyUpTo(start);
+    this.padUnless(this.parts.at(-1)?.at(-1));
+    const call = { ranges: this.activeParts(source, rangeIndex), macros: result.macros };
+    this.append(result.text, { length: result.text.length, source, call });
+    this.padUnless(this.source[source.end]);
+    this.consumed = source.end;
+    return true;
+  }
+
+  /** The name with any arguments, if they are short and what follows cannot change their expansion. */
+  private selfContainedCall({ place }: Token, rangeIndex: number): string | undefined {
+    const lexer = new Lexer(
+      this.source,
+      place.end,
+      Math.min(this.ranges[rangeIndex]!.end, place.end + longestCachedCall),
+    );
+    let { end } = place;
+    if (lexer.next() && lexer.mark === '(') {
+      if (!skipBrackets(lexer)) return undefined;
+      end = lexer.end;
+      lexer.next();
+    }
+    return lexer.end === lexer.start || lexer.mark === '(' ? undefined : this.source.slice(place.start, end);
+  }
+
+  private evaluate(name: Token, rangeIndex: number, allowance: number): CallResult | undefined {
     const reader = new CodeReader(this.source, this.ranges, rangeIndex, name.place.end);
     const used = new Set<Macro>();
     const lookup = (word: string): Macro | undefined => {
@@ -138,36 +125,35 @@ class FileExpansion {
       if (macro) used.add(macro);
       return macro;
     };
-    const allowance = Math.max(Math.min(limits.macroCallTokens, this.tokensLeft), limits.smallMacroCallTokens);
     const expander = new Expander(lookup, allowance);
     const tokens = expander.tryExpand([name], reader);
-    this.tokensLeft -= Math.max(expander.spent - limits.smallMacroCallTokens, 0);
     if (!Array.isArray(tokens)) {
+      this.charge(expander.spent);
       if (tokens.reason === 'past a limit') this.refuse(name);
-      return false;
+      return undefined;
     }
-    if (tokens[0] === name) return false;
-    const source = { start: name.place.start, end: reader.position };
-    const ranges = this.ranges.slice(rangeIndex, reader.rangeIndex + 1).map((range) => ({
-      start: Math.max(range.start, source.start),
-      end: Math.min(range.end, source.end),
-    }));
-    this.copyUpTo(source.start);
-    this.appendCall(tokens, source, { ranges, macros: [...used] });
-    return true;
+    if (tokens[0] === name) return undefined;
+    const text = tokens.map((token, index) => gapBefore(token, tokens[index - 1]) + token.text).join('');
+    return { text, sourceLength: reader.position - name.place.start, macros: [...used], spent: expander.spent };
+  }
+
+  private charge(spent: number): void {
+    this.tokensLeft -= Math.max(spent - limits.smallMacroCallTokens, 0);
+  }
+
+  private activeParts(source: Range, firstRange: number): Range[] {
+    if (source.end <= this.ranges[firstRange]!.end) return [source];
+    const parts: Range[] = [];
+    for (let index = firstRange; (this.ranges[index]?.start ?? Infinity) < source.end; index++) {
+      const { start, end } = this.ranges[index]!;
+      parts.push({ start: Math.max(start, source.start), end: Math.min(end, source.end) });
+    }
+    return parts;
   }
 
   private refuse({ text, place }: Token): void {
     const message = `The macro \`${text}\` expands too far, so this use of it is not analysed.`;
     this.refusals.push({ at: { file: this.path, start: place.start, end: place.end }, message });
-  }
-
-  private appendCall(tokens: readonly Token[], source: Range, call: MacroCall): void {
-    const text = tokens.map((token, index) => gapBefore(token, tokens[index - 1]) + token.text).join('');
-    this.padUnless(this.parts.at(-1)?.at(-1));
-    this.append(text, { length: text.length, source, call });
-    this.padUnless(this.source[source.end]);
-    this.consumed = source.end;
   }
 
   private padUnless(neighbour = ' '): void {

@@ -1,6 +1,7 @@
 import { lastAtOrBefore } from '../lines';
-import type { Location } from '../location';
-import { gapBefore, retrace, type ExpandedFile, type Piece, type Range } from './expand-file';
+import type { Location, Range } from '../location';
+import type { ExpandedFile, Piece } from './expand-file';
+import { gapBefore, retrace } from './macro-call';
 import { commonFrame, placeBetween, type Frame, type Place, type Token } from './token';
 
 interface Trace {
