@@ -3,6 +3,7 @@ import type { Call, Declaration, FunctionDeclaration } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import type { Code } from './code';
 import { cached, DisjointSets, distinct, groupBy } from './collections';
+import { callOperator, functorCalls } from './functors';
 import { isTemplateParameter, localAt, meaningsOf, qualifiedName, recordsOf } from './lookup';
 import { argumentOf, calleeOf, callOf, is, outward, type Place, placesNamed, upFrom } from './places';
 import { endOf, macroAround, readTokens, unreadTokens } from './spelling';
@@ -47,10 +48,13 @@ function isOnlyQueried(code: Code, place: Place, depth = 0): boolean {
   return wrappers.length > 0 && wrappers.every(onlyQueries);
 }
 
+function isOperator(id: string): boolean {
+  return /^operator\b/.test(id);
+}
+
 function signatureObstacle(code: Code, declaration: FunctionDeclaration): Obstacle | undefined {
   const { name, returns, specifiers, parameterList } = declaration;
   const at = name.span.shown();
-  if (/^operator\b/.test(name.id)) return { at, reason: `\`${name.id}\` has no room for another parameter` };
   if (!returns) return { at, reason: `\`${name.id}\` is a constructor or a destructor` };
   if (specifiers.has('virtual')) return { at, reason: `\`${name.id}\` is virtual` };
   return macroAround(code, endOf(parameterList)) && { at, reason: `a macro writes the parameters of \`${name.id}\`` };
@@ -63,8 +67,34 @@ export class CallGraph {
 
   /** Undefined for host functions and the methods of local classes. */
   familyOf(declaration: FunctionDeclaration): Family | undefined {
-    const { id } = declaration.name;
-    return cached(this.familiesById, id, () => this.familiesNamed(id)).get(declaration);
+    const { file, name } = declaration;
+    const families = isOperator(name.id)
+      ? cached(this.familiesById, `${name.id} ${file}`, () => this.operatorFamilies(name.id, file))
+      : cached(this.familiesById, name.id, () => this.familiesNamed(name.id));
+    return families.get(declaration);
+  }
+
+  private operatorFamilies(id: string, file: string): Map<Declaration, Family> {
+    const { code } = this;
+    const declarations = code
+      .declarations(file)
+      .filter((found): found is FunctionDeclaration => found.kind === 'function' && found.name.id === id);
+    const sites = id === callOperator ? functorCalls(code, file) : undefined;
+    const sets = new DisjointSets<FunctionDeclaration>();
+    for (const same of [...groupBy(declarations, qualifiedName).values(), ...(sites ?? []).map(({ meant }) => meant)])
+      sets.join(same);
+    const families = sets.partition(declarations).map((members): Family => {
+      const calls = sites?.filter(({ meant }) => members.includes(meant[0]!)).map(({ call }) => call) ?? [];
+      const obstacles = [
+        calls.length === 0
+          ? { at: members[0]!.name.span.shown(), reason: `the callers of \`${id}\` cannot pass it` }
+          : undefined,
+        ...members.map((member) => signatureObstacle(code, member)),
+        ...calls.map((call) => this.siteObstacle(id, { ...call, node: call.node.callee, parent: call }, members)),
+      ];
+      return { id, declarations: members, calls, isUsed: true, obstacle: obstacles.find(Boolean) };
+    });
+    return new Map(families.flatMap((family) => family.declarations.map((member) => [member, family] as const)));
   }
 
   private familiesNamed(id: string): Map<Declaration, Family> {

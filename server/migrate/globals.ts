@@ -5,9 +5,9 @@ import type { Code } from './code';
 import { hiddenUsesOf } from './hidden-uses';
 import { declaredAt, type Holder } from './holders';
 import { redeclares } from './linkage';
-import { is } from './places';
+import type { NamedNode } from './places';
 import type { Draft } from './plan';
-import { after, argumentInMacro, keyOf, lastTokenOf, macroAround, pastedUpTo, startOf, tokenOf } from './spelling';
+import { after, argumentInMacro, endOf, keyOf, lastTokenOf, macroAround, pastedUpTo, startOf, tokenOf } from './spelling';
 import type { Use } from './uses';
 
 const suffix = '_handle';
@@ -32,36 +32,37 @@ function declareHandle(draft: Draft, holder: Holder, declaration: Variable): voi
   );
 }
 
-function tokenOfUse(code: Code, { place }: Use): Location | undefined {
-  return is(place, 'name') ? tokenOf(code, place.node.name) : undefined;
+/** Where a suffix would rename a use: after its name, which may be pasted or be a macro's argument. */
+function suffixSite({ name }: NamedNode): Location {
+  return endOf(name.span);
 }
 
-/** The places where a suffix could rename a use: its own token, and the macro argument that it arrives as. */
-function sitesOf(code: Code, use: Use): [token: Location | undefined, argument: Location | undefined] {
-  const token = tokenOfUse(code, use);
-  const argument = use.call && argumentInMacro(code, use.call.node, use.argumentIndex!);
-  return [token && after(token), argument && argument.end !== token?.end ? after(argument) : undefined];
+/** For a name that host code shares: replaces the macro call that gives it, or pastes inside the macro that fetches. */
+function renameIndirectly(draft: Draft, holder: Holder, use: Use, inMacro: Location | undefined): void {
+  const { span } = use.place.node;
+  const written = span.editable();
+  if (written && draft.code.text(written.file).slice(written) !== span.text()) draft.write(holder, written, span.text() + suffix);
+  else if (inMacro) draft.write(holder, after(inMacro), `##${suffix}`, 'handle');
+  else draft.plan.refuse(holder, { at: span.shown(), reason: 'one macro argument names it for both host and device code' });
 }
 
 /** Renames the device uses of a global reference. For any other, claims that they keep their names. */
 export function nameHandles(draft: Draft, holder: Holder): void {
   const { code, plan } = draft;
   const isGlobal = plan.globals.has(holder);
-  const hostTokens = [
-    ...holder.declarations.map(({ name }) => tokenOf(code, name)),
-    ...holder.uses.map((use) => (use.onDevice ? undefined : tokenOfUse(code, use))),
-  ];
-  const servesHost = new Set(hostTokens.flatMap((token) => (token ? [keyOf(after(token))] : [])));
+  const nodeOf = ({ place }: Use): NamedNode => place.node as NamedNode;
+  const hostNames = [...holder.declarations, ...holder.uses.filter(({ onDevice }) => !onDevice).map(nodeOf)];
+  const servesHost = new Set(hostNames.map((node) => keyOf(suffixSite(node))));
   for (const use of holder.uses.filter(({ onDevice }) => onDevice)) {
-    const [token, argument] = sitesOf(code, use);
-    const renamesToken = token !== undefined && !servesHost.has(keyOf(token));
-    if (token) draft.write(holder, token, isGlobal && renamesToken ? suffix : '', 'handle');
-    if (argument) draft.write(holder, argument, isGlobal && !renamesToken ? `##${suffix}` : '', 'handle');
-    if (!isGlobal || renamesToken || argument) continue;
-    const { span } = use.place.node;
-    const macroCall = span.editable();
-    if (macroCall && macroCall.end !== token?.end) draft.write(holder, macroCall, span.text() + suffix);
-    else plan.refuse(holder, { at: span.shown(), reason: 'one macro argument names it for both host and device code' });
+    const site = suffixSite(nodeOf(use));
+    const inMacro = use.call && argumentInMacro(code, use.call.node, use.argumentIndex!);
+    if (isGlobal && servesHost.has(keyOf(site))) {
+      renameIndirectly(draft, holder, use, inMacro);
+      continue;
+    }
+    const paste = tokenOf(code, nodeOf(use).name) ? '' : '##';
+    draft.write(holder, site, isGlobal ? paste + suffix : '', 'handle');
+    if (inMacro && inMacro.end !== site.end) draft.keep(holder, after(inMacro), 'handle');
   }
 }
 

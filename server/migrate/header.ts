@@ -10,9 +10,10 @@ import type { FileText } from './file-text';
 import bindings from './header/bindings.h?raw';
 import fetches from './header/fetches.h?raw';
 import mirrors from './header/mirrors.h?raw';
+import opencv from './header/opencv.h?raw';
 
 /** A project gets only the sections that it uses. Each is known by its include guard. */
-const sections = { bindings, fetches, mirrors };
+const sections = { bindings, fetches, mirrors, opencv };
 export type Section = keyof typeof sections;
 
 function guardOf(section: Section): string {

@@ -7,8 +7,8 @@ import { conditionsAt, contradict } from './conditions';
 import { isErased, type LegacyType, type NamedType } from './legacy-types';
 import { meaningsOf, qualifiedName } from './lookup';
 import { functionAround, is, type Place, placesNamed } from './places';
-import { endOf } from './spelling';
-import { sideAt, type Use, useAt } from './uses';
+import { endOf, keyOf } from './spelling';
+import { calleesOf, sideAt, type Use, useAt } from './uses';
 
 /**
  * `reference`: at namespace scope. `staticMember`: of a class. `parameter`: of a kernel or a device function.
@@ -60,7 +60,17 @@ export function functionOf(mention: Mention): FunctionDeclaration {
   return functionAround(mention.place)!;
 }
 
-function holderOf(mentions: readonly Mention[], uses: readonly Use[]): Holder {
+/** A choice of `#if` arms that lacks a macro reads `CHECKED_BIND(tex)` as a call. Another shows what it is. */
+function withoutMisreadings(code: Code, uses: readonly Use[]): Use[] {
+  const keyOfUse = ({ place }: Use): string => keyOf(place.node.span.shown());
+  const understood = new Set(uses.filter(({ role }) => role === 'api' || role === 'fetch').map(keyOfUse));
+  return uses.filter(
+    (use) => use.role !== 'argument' || !understood.has(keyOfUse(use)) || calleesOf(code, use.call!).length > 0,
+  );
+}
+
+function holderOf(code: Code, mentions: readonly Mention[], readings: readonly Use[]): Holder {
+  const uses = withoutMisreadings(code, readings);
   const declarations = distinct(mentions.map(({ holds }) => holds!.variable));
   const { kind } = mentions[0]!.holds!;
   return {
@@ -84,6 +94,7 @@ function parametersOf(code: Code, mentions: readonly Mention[]): Holder[] {
       ),
     );
     return holderOf(
+      code,
       same,
       places.map((place) => useAt(code, place)),
     );
@@ -134,7 +145,7 @@ function namesakesOf(code: Code, id: string, mentions: readonly Mention[]): Hold
   const usesBySet = groupBy(uses, ({ of }) => sets.find(of));
   return sets
     .partition(mentions)
-    .map((same) => holderOf(same, usesBySet.get(sets.find(same[0]!))?.map(({ use }) => use) ?? []));
+    .map((same) => holderOf(code, same, usesBySet.get(sets.find(same[0]!))?.map(({ use }) => use) ?? []));
 }
 
 export function holdersOf(code: Code, mentions: readonly Mention[]): Holder[] {

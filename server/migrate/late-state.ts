@@ -1,5 +1,6 @@
 // A sampler field that changes after the bind applies at the next launch. A mirrored handle must be told of it.
 import type { Expression, Statement } from '../syntax/ir';
+import type { Location } from '../syntax/location';
 import type { IrNode } from '../syntax/walk';
 import type { Code } from './code';
 import { distinct } from './collections';
@@ -10,6 +11,7 @@ import { bare, calleeOf, contains, is, outward, type Place, upFrom } from './pla
 import type { Draft, Subject } from './plan';
 import { bindingOf, isMirrored } from './rewrite-uses';
 import { wrap } from './rewrite-names';
+import { macroAround, pastedUpTo, startOf } from './spelling';
 import type { Survey } from './survey';
 
 type Member = Extract<Expression, { kind: 'member' }>;
@@ -45,7 +47,10 @@ function supersedes(statement: IrNode, target: string): boolean {
   if (statement.kind === 'if') return supersedes(statement.test, target);
   if (statement.kind === 'loop') return statement.testsAfterBody && supersedes(statement.body, target);
   if (statement.kind === 'switch') return false;
-  if (statement.kind === 'block') return statement.statements.slice(0, 1).some((first) => supersedes(first, target));
+  if (statement.kind === 'block') {
+    const decisive = statement.statements.find((inner) => supersedes(inner, target) || mayLaunch(inner));
+    return decisive !== undefined && supersedes(decisive, target);
+  }
   return contains(statement, (node) => {
     if (node.kind === 'assignment') {
       const field = node.target.kind === 'index' ? node.target.object : node.target;
@@ -71,13 +76,20 @@ function isSuperseded(statement: Place, target: string): boolean {
   return false;
 }
 
+/** In a `#define`, the parameter or the pasted name that stands before the dot. */
+function objectAsWritten(code: Code, { object, name }: Member): Location | undefined {
+  const at = startOf(name.span);
+  const isInMacro = object.kind === 'name' && macroAround(code, at);
+  return isInMacro ? pastedUpTo(code, at.file, code.text(at.file).indexAt(at.start) - 2) : object.span.editable();
+}
+
 function updateAfter(draft: Draft, subject: Subject, field: Place<Member>): void {
   const change = changeOf(field);
   if (!change) return;
   const statement = upFrom(change).find((place) => is(place, 'evaluate'));
   const { object } = field.node;
   if (statement && isSuperseded(statement, bare(object).span.text())) return;
-  const written = object.span.spelled();
+  const written = objectAsWritten(draft.code, field.node);
   if (!statement || !written) {
     return draft.plan.refuse(subject, {
       at: field.node.span.shown(),

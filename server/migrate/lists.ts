@@ -3,6 +3,7 @@ import type { Call, Span } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import type { Code } from './code';
 import { armsAround } from './conditions';
+import type { FileText } from './file-text';
 import { callsIn } from './places';
 import { after, before, endOf, keyOf, macroAround, startOf } from './spelling';
 
@@ -74,13 +75,12 @@ export function callsThrough(code: Code, site: Location, growsAtFront: boolean):
   });
 }
 
-/** What stands between items: a new line where the list has one item to a line. */
-function gapIn(code: Code, list: List, site: Location): string {
-  const text = code.text(site.file);
-  const starts = list.items.map(({ span }) => span.shown().start);
-  const opensLine = (start: number): boolean => text.lineStart(start) + text.indentAt(start).length === start;
-  const isVertical = starts.length > 1 && text.isPlain(site.start) && starts.slice(1).every(opensLine);
-  return isVertical ? text.lineEnd + text.indentAt(starts[1]!) : ' ';
+/** What stands between items: a new line where the last one has a line to itself. */
+function gapIn(text: FileText, site: Location): string {
+  const line = text.tokens.slice(text.indexAt(text.lineStart(site.start) - 1) + 1, text.indexAt(site.start - 1) + 1);
+  const first = line[0] && text.indexAt(line[0].at.start);
+  const isAlone = first !== undefined && text.word(first - 1) === ',' && line.every((token) => token.text !== ',');
+  return isAlone && text.isPlain(site.start) ? text.lineEnd + text.indentAt(site.start) : ' ';
 }
 
 /** The text that adds `items` at the list's site. Undefined where their guards cannot be written there. */
@@ -91,7 +91,7 @@ export function insertionFor(code: Code, list: List, items: readonly Item[]): st
   const leading = items[0]!.guard;
   if (items.some(({ guard }) => guard) && !text.isPlain(site.start)) return undefined;
   if (isEmpty && leading && items.some(({ guard }) => guard !== leading)) return undefined;
-  const gap = gapIn(code, list, site);
+  const gap = list.growsAtFront ? ' ' : gapIn(text, site);
   const newLine = text.lineEnd + text.indentAt(site.start) + (gap === ' ' ? '    ' : '');
   let insertion = '';
   for (const [index, { text: item, guard }] of items.entries()) {

@@ -107,25 +107,30 @@ export class Draft {
 
   /** Lowers the plan wherever claims disagree. */
   settle(): void {
+    const threaded = new Set(
+      this.claims
+        .map(({ subject }) => subject)
+        .filter((subject) => typeof subject !== 'string' && this.plan.isThreaded(subject)),
+    );
     const sites = groupBy(this.claims, ({ file, start, end, purpose }) => `${start} ${end} ${purpose} ${file}`);
     for (const claims of sites.values()) {
-      if (claims.some(({ text }) => text !== claims[0]!.text)) this.yield(claims);
+      if (claims.some(({ text }) => text !== claims[0]!.text)) this.giveWay(claims, threaded);
     }
     for (const edits of groupBy(this.edits() as Claim[], ({ file }) => file).values()) {
       edits.sort((one, other) => one.start - other.start || one.end - other.end);
       for (const [index, edit] of edits.slice(1).entries()) {
         const earlier = edits[index]!;
         if (edit.start < earlier.end && (edit.start !== earlier.start || edit.end !== earlier.end))
-          this.yield([earlier, edit]);
+          this.giveWay([earlier, edit], threaded);
       }
     }
   }
 
-  private yield(claims: readonly Claim[]): void {
+  private giveWay(claims: readonly Claim[], wereThreaded: ReadonlySet<Subject>): void {
     const { plan } = this;
     const obstacle = { at: claims[0]!, reason: 'this text serves several uses that need different edits' };
     const holders = claims.flatMap(({ subject }) => (typeof subject === 'string' ? [] : [subject]));
-    const threaded = holders.filter((holder) => plan.isThreaded(holder));
+    const threaded = holders.filter((holder) => wereThreaded.has(holder));
     if (claims[0]!.purpose === 'fetch') for (const holder of holders) plan.keepType(holder);
     else if (threaded.length > 0) for (const holder of threaded) plan.makeGlobal(holder, obstacle);
     else for (const { subject } of claims) plan.refuse(subject, obstacle);

@@ -7,6 +7,7 @@ import { hiddenUsesOf } from './hidden-uses';
 import { declaredAt, type Holder } from './holders';
 import { legacyFunctions } from './legacy-api';
 import { meaningsOf } from './lookup';
+import { isOpenCvBind } from './opencv';
 import { bare, calleeOf, is, outward } from './places';
 import type { Plan } from './plan';
 import type { ApiCall, Survey } from './survey';
@@ -39,7 +40,7 @@ function useRefusal(code: Code, holder: Holder, use: Use): string | undefined {
   if (role === 'other' && ['name', 'namedType'].includes(outward(place, true).parent?.node.kind ?? '')) {
     return 'it is a template argument';
   }
-  if (role !== 'argument' || onDevice) return undefined;
+  if (role !== 'argument' || onDevice || isOpenCvBind(code, use)) return undefined;
   const { callee } = call!.node;
   const isStandard =
     callee.kind === 'name' && ['std', 'printf'].includes((callee.name.qualifiers[0] ?? callee.name).id);
@@ -53,9 +54,10 @@ function useRefusal(code: Code, holder: Holder, use: Use): string | undefined {
 function unitRefusal(code: Code, holder: Holder): Obstacle | undefined {
   const unitsOf = ({ place }: Use): readonly string[] => code.units(place.owner.file);
   const binding = new Set(holder.uses.filter(({ onDevice }) => !onDevice).flatMap(unitsOf));
-  const stray = holder.uses.find(
-    (use) => use.onDevice && binding.size > 0 && unitsOf(use).some((unit) => !binding.has(unit)),
-  );
+  const bindingFiles = new Set([...binding].flatMap((unit) => [...code.included(unit)]));
+  const mayLaunch = (unit: string): boolean =>
+    [...code.included(unit)].some((file) => !bindingFiles.has(file) && code.text(file).source.text.includes('<<<'));
+  const stray = holder.uses.find((use) => use.onDevice && binding.size > 0 && unitsOf(use).some(mayLaunch));
   return (
     stray && { at: stray.place.node.span.shown(), reason: 'it is fetched in a translation unit that does not bind it' }
   );

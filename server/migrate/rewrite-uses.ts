@@ -5,6 +5,7 @@ import { agreed } from './collections';
 import type { Holder } from './holders';
 import { inHeader, replacementOf } from './legacy-api';
 import { fetchedType, isSurface } from './legacy-types';
+import { isOpenCvBind, rewriteOpenCvBind } from './opencv';
 import type { Draft, Plan } from './plan';
 import { wrap } from './rewrite-names';
 import { after, endOf, macroAround, startOf, tokenOf } from './spelling';
@@ -68,6 +69,7 @@ export function rewriteUses(draft: Draft, holders: readonly Holder[]): void {
   for (const holder of holders) {
     for (const use of holder.uses) {
       if (use.role === 'fetch') typeFetch(draft, holder, use);
+      else if (isOpenCvBind(draft.code, use)) rewriteOpenCvBind(draft, holder, use);
       else if (use.onDevice && !(use.call && takesObject(draft, use, holderOf))) plan.keepType(holder);
       if (holder.kind === 'staticMember') rewriteStaticMemberUse(draft, holder, use);
       else if (holder.kind === 'misplaced') rewriteMisplacedUse(draft, holder, use);

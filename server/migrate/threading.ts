@@ -1,5 +1,5 @@
 // Passes each reference's object from the launch, through the kernel and its helpers, to the fetch.
-import type { Call, FunctionDeclaration } from '../syntax/ir';
+import type { Call, Declaration, FunctionDeclaration } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import { type CallGraph, type Family, lambdaObstacle, type Obstacle } from './call-graph';
 import type { Code } from './code';
@@ -11,7 +11,7 @@ import { nameAt, objectAt } from './launches';
 import { inHeader } from './legacy-api';
 import { objectTypeOf } from './legacy-types';
 import { argumentsOf, callsThrough, insertionFor, type Item, type List, siteOf } from './lists';
-import { isTemplateParameter, scopeOf } from './lookup';
+import { isTemplateParameter, meaningsOf, scopeOf } from './lookup';
 import { functionAround, is, type Place, placeOf, placesNamed } from './places';
 import type { Draft } from './plan';
 import { mayBeBound } from './refusals';
@@ -30,13 +30,14 @@ function growsAtFront({ declarations }: Family): boolean {
 }
 
 /** The reference's own name, unless the function has another use for it. */
-function parameterName(family: Family, holder: Holder, holders: readonly Holder[]): string {
-  const uses = new Set(holders.flatMap(({ uses }) => uses.map(({ place }) => place)));
+function parameterName(code: Code, family: Family, holder: Holder, holders: readonly Holder[]): string {
+  const references = new Set<Declaration>(holders.flatMap(({ declarations }) => declarations));
+  const isUse = (place: Place): boolean => meaningsOf(code, place).some((found) => references.has(found));
   const isFree = (id: string): boolean =>
     family.declarations.every(
       (owner) =>
         !isTemplateParameter(owner, id) &&
-        placesNamed(owner, id).every((place) => is(place, 'member') || uses.has(place)),
+        placesNamed(owner, id).every((place) => is(place, 'member') || isUse(place)),
     );
   const scope = scopeOf(holder.declarations[0]!);
   const namesakes = holders.filter(({ id }) => id === holder.id);
@@ -65,7 +66,7 @@ export class Threading {
     }
     const nameIn = (place: Place, holder: Holder): string => {
       const family = this.familyAround(place)!;
-      return parameterName(family, holder, needs.get(family)!);
+      return parameterName(this.code, family, holder, needs.get(family)!);
     };
     const grown = new Map<Call, Location>();
     for (const [family, needed] of needs) {
@@ -156,7 +157,7 @@ export class Threading {
   ): void {
     const list = { span: declaration.parameterList, items: declaration.parameters, growsAtFront: growsAtFront(family) };
     this.add(draft, list, holders, (holder) => {
-      const name = parameterName(family, holder, holders);
+      const name = parameterName(this.code, family, holder, holders);
       if (!draft.plan.typed.has(holder)) return `${objectTypeOf(holder.types)} ${name}`;
       const binding = nameAt(this.code, holder, placeOf(declaration));
       if (binding) return `${inHeader('Handle')}<decltype(${binding})> ${name}`;

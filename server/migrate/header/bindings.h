@@ -29,6 +29,7 @@ struct TextureBase {
   float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
   int disableTrilinearOptimization;
   cudaTextureReadMode readMode;
+  int shape;
 };
 
 struct SurfaceBase {
@@ -131,12 +132,14 @@ inline cudaError_t makeObject(Device& device, Binding& binding) {
 inline bool copySampler(const TextureBase& from, Recipe& recipe) {
   cudaTextureDesc to;
   std::memset(&to, 0, sizeof to);
-  to.readMode = from.readMode;
+  to.readMode = from.channelDesc.f == cudaChannelFormatKindFloat ? cudaReadModeElementType : from.readMode;
   to.sRGB = from.sRGB;
   to.filterMode = from.filterMode;
-  if (recipe.resource.resType != cudaResourceTypeLinear) {
+  if (recipe.resource.resType != cudaResourceTypeLinear) {  // tex1Dfetch ignores the rest.
     to.normalizedCoords = from.normalized;
-    std::memcpy(to.addressMode, from.addressMode, sizeof to.addressMode);
+    // A border on an axis that the texture lacks would be blended in.
+    for (int axis = 0; axis < 3; ++axis)
+      to.addressMode[axis] = axis < (from.shape & 0xF) ? from.addressMode[axis] : cudaAddressModeClamp;
     to.maxAnisotropy = from.maxAnisotropy;
     to.mipmapFilterMode = from.mipmapFilterMode;
     to.mipmapLevelBias = from.mipmapLevelBias;
@@ -173,7 +176,6 @@ inline Binding emptyBinding(cudaResourceType type) {
   return binding.recipe.resource.resType = type, binding;
 }
 
-// A failed bind keeps the earlier one.
 inline cudaError_t bind(const void* owner, const TextureBase* texture, Binding binding) {
   binding.recipe.isSurface = !texture;
   if (texture) copySampler(*texture, binding.recipe);
@@ -184,22 +186,23 @@ inline cudaError_t bind(const void* owner, const TextureBase* texture, Binding b
   Device& device = currentDevice();
   std::unique_lock<std::mutex> lock(device.mutex);
   const cudaError_t status = mayChange ? cudaSuccess : makeObject(device, binding);
-  if (status != cudaSuccess) return status;
-  device.bindings[owner] = binding;
+  if (status == cudaSuccess) device.bindings[owner] = binding;
+  else if (texture) device.bindings.erase(owner);
   lock.unlock();
   if (!mayChange) observer()(owner, texture);
-  return cudaSuccess;
+  return status;
 }
 
 inline bool same(const cudaChannelFormatDesc& one, const cudaChannelFormatDesc& other) {
   return std::memcmp(&one, &other, sizeof one) == 0;
 }
 
-// Halves can be read as floats.
-inline bool canRead(const TextureBase& texture, cudaChannelFormatDesc data) {
-  if (same(texture.channelDesc, data)) return true;
+// The data must have the texture's format, except that halves can be read as floats.
+inline cudaError_t checkFormat(const TextureBase& texture, cudaChannelFormatDesc data) {
+  if (!data.x || (data.z && !data.w)) return fail(cudaErrorInvalidChannelDescriptor);
+  if (same(texture.channelDesc, data)) return cudaSuccess;
   for (int* bits : {&data.x, &data.y, &data.z, &data.w}) *bits *= 2;
-  return data.f == cudaChannelFormatKindFloat && same(texture.channelDesc, data);
+  return data.f == cudaChannelFormatKindFloat && same(texture.channelDesc, data) ? cudaSuccess : fail();
 }
 
 // Moves `pointer` down to the texture alignment, and cuts `bytes` at the end of its allocation.
@@ -230,8 +233,8 @@ inline cudaError_t bindArray(const void* owner, const TextureBase* texture, cuda
   cudaChannelFormatDesc format;
   cudaError_t status = levels ? cudaGetMipmappedArrayLevel(&first, levels, 0) : cudaSuccess;
   if (status == cudaSuccess) status = cudaGetChannelDesc(&format, first);
+  if (status == cudaSuccess && texture) status = desc && !same(*desc, format) ? fail() : checkFormat(*texture, format);
   if (status != cudaSuccess) return status;
-  if (texture && ((desc && !same(*desc, format)) || !canRead(*texture, format))) return fail();
   if (levels) binding.recipe.resource.res.mipmap.mipmap = const_cast<cudaMipmappedArray_t>(levels);
   else binding.recipe.resource.res.array.array = first;
   return bind(owner, texture, binding);
@@ -250,7 +253,8 @@ struct Texture : TextureBase {
   Texture(int isNormalized = 0, cudaTextureFilterMode filter = cudaFilterModePoint,
           cudaTextureAddressMode address = cudaAddressModeClamp,
           cudaChannelFormatDesc desc = cudaCreateChannelDesc<Texel>())
-      : TextureBase{isNormalized, filter, {address, address, address}, desc, 0, 0, cudaFilterModePoint, 0, 0, 0, 0, Mode} {}
+      : TextureBase{isNormalized, filter, {address, address, address}, desc, 0, 0, cudaFilterModePoint, 0, 0, 0, 0,
+                    Mode, Shape} {}
 
   // 0 while nothing is bound on the current device.
   Handle<Texture> object() const { return {detail::objectOf(this, this)}; }
@@ -273,9 +277,9 @@ typedef Argument<cudaChannelFormatDesc> Format;
 inline cudaError_t bindTexture(size_t* offset, AnyTexture texture, const void* pointer, Format format,
                                size_t bytes = UINT_MAX) {
   detail::Binding binding = detail::emptyBinding(cudaResourceTypeLinear);
-  const cudaError_t status = detail::place(binding, offset, pointer, bytes);
+  cudaError_t status = detail::place(binding, offset, pointer, bytes);
+  if (status == cudaSuccess) status = detail::checkFormat(*texture.pointer, *format.pointer);
   if (status != cudaSuccess) return status;
-  if (!detail::canRead(*texture.pointer, *format.pointer)) return detail::fail();
   auto& linear = binding.recipe.resource.res.linear;
   linear.devPtr = const_cast<void*>(pointer);
   linear.desc = *format.pointer;
@@ -291,9 +295,9 @@ inline cudaError_t bindTexture2D(size_t* offset, AnyTexture texture, const void*
                                  size_t height, size_t pitch) {
   detail::Binding binding = detail::emptyBinding(cudaResourceTypePitch2D);
   size_t bytes = height * pitch;
-  const cudaError_t status = width && height ? detail::place(binding, offset, pointer, bytes) : detail::fail();
+  cudaError_t status = width && height ? detail::place(binding, offset, pointer, bytes) : detail::fail();
+  if (status == cudaSuccess) status = detail::checkFormat(*texture.pointer, *format.pointer);
   if (status != cudaSuccess) return status;
-  if (!detail::canRead(*texture.pointer, *format.pointer)) return detail::fail();
   const size_t step = detail::limit(cudaDevAttrTexturePitchAlignment);
   auto& pitched = binding.recipe.resource.res.pitch2D;
   pitched.devPtr = const_cast<void*>(pointer);
@@ -335,7 +339,8 @@ inline cudaError_t getAlignmentOffset(size_t* offset, AnyTexture texture) {
   detail::Device& device = detail::currentDevice();
   std::lock_guard<std::mutex> lock(device.mutex);
   const auto found = device.bindings.find(texture.pointer);
-  if (found == device.bindings.end()) return detail::fail(cudaErrorInvalidTextureBinding);
+  if (found == device.bindings.end() || found->second.recipe.resource.resType < cudaResourceTypeLinear)
+    return detail::fail(cudaErrorInvalidTextureBinding);
   return *offset = found->second.offset, cudaSuccess;
 }
 

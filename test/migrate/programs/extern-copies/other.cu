@@ -1,0 +1,6 @@
+#include "../kit.h"
+#include "shared.h"
+
+static __global__ void read(float* out) { out[threadIdx.x] = tex1Dfetch(counts, threadIdx.x); }
+void bindOther() { cudaBindTexture(0, counts, table<int>(8, 2), 32); }
+void readOther(float* out) { read<<<1, 4>>>(out); }

@@ -1,0 +1,4 @@
+#pragma once
+extern texture<int, 1> counts;
+void bindOther();
+void readOther(float* out);

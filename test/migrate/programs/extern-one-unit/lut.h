@@ -1,0 +1,3 @@
+#pragma once
+extern texture<float, 1> lut;
+void apply(float* out);
