@@ -1,11 +1,7 @@
 // The editor's own ways of asking the user and showing things, for the panel.
 import { type LogOutputChannel, ProgressLocation, Range, Uri, ViewColumn, window, workspace } from 'vscode';
 import type { SourcePosition } from '../../model/launch';
-
-/** A notification turns `[text](command:…)` into a link, and messages quote the user's files. */
-function inert(text: string): string {
-  return text.replaceAll('](', '] (');
-}
+import { inert } from '../../server/lsp/inert';
 
 export function complain(log: LogOutputChannel, error: Error): void {
   log.error(error);

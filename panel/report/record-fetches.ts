@@ -37,7 +37,9 @@ function latticeOf(launch: Launch): ThreadId[] {
 /** Every fetch; or else all those of each thread on a lattice, but for threads that have more than their share. */
 async function fetchesToKeep(runner: Runner, { id, launch }: Run, total: number): Promise<KeptFetch[]> {
   const kept: KeptFetch[] = [];
-  const keep = ({ fetches }: FetchPage): void => fetches.forEach(({ footprint: _, ...fetch }) => kept.push(fetch));
+  const keep = ({ fetches }: FetchPage): void => {
+ for (const { footprint: _, ...fetch } of fetches) kept.push(fetch);
+};
   if (total <= maxFetches) {
     for (let from = 0; from < total; from += pageSize) keep(await runner.ask(id, 'fetches', [{}, from, pageSize]));
     return kept;

@@ -50,7 +50,9 @@ export function writerPosition(rule: WriterRule, [x, y, z]: Dimensions, [width, 
 
 /** The other way round. */
 export function writtenPosition(rule: WriterRule, [x, y, z]: Dimensions, [width, height]: Dimensions): Dimensions {
-  return rule === 'samePosition' ? [x, y, z] : [x % width, Math.floor(x / width) % height, Math.floor(x / width / height)];
+  return rule === 'samePosition'
+    ? [x, y, z]
+    : [x % width, Math.floor(x / width) % height, Math.floor(x / width / height)];
 }
 
 export const recordingElementId = 'recording';

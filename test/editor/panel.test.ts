@@ -87,7 +87,7 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
     await panel().getByRole('combobox', { name: 'Filter' }).selectOption('point');
     await press('Write Filter back to the source');
     await expect.poll(sourceText, patience).toContain('sampler.filterMode = cudaFilterModePoint;');
-    await shows('[data-path="textures.image.sampler.filter"] .origin', 'line 38');
+    await shows('[data-path="textures.image.sampler.filter"] .origin', 'line 39');
   });
 
   it('saves the launch settings, and comes back after a reload', async () => {

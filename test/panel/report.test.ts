@@ -58,7 +58,9 @@ describe.skipIf(lacks('Chromium', chromiumPath))('a report', () => {
   it('says what it leaves out of a large run', async () => {
     const body = 'for (int i = 0; i < 1200; i++) value += tex3D<float>(image, x, y, i);';
     const report = await openReport(scene(body, texture({ shape: '3D', size: [16, 8, 600] })));
-    expect(await report.text('.notices')).toMatch(/cover all 153,600 fetches.* 86,400 of 72 threads .* only slice 300\./);
+    expect(await report.text('.notices')).toMatch(
+      /cover all 153,600 fetches.* 86,400 of 72 threads .* only slice 300\./,
+    );
     expect((await report.viewer('Texture').readout({ x: 1, y: 0 }))[1]).toBe(`${300 * 128 + 1}`);
     await report.viewer('Output').click({ x: 7, y: 0 });
     expect(await report.text('.picked')).toMatch(/^1,200 fetches .* out \([68], 0\)$/);
