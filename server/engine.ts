@@ -87,6 +87,7 @@ export class Engine {
         fetches.filter(({ samples }) => samples.some(({ fact }) => fact.texture)).map(({ call }) => call),
       );
       for (const reader of this.sources.source(path)?.functionsMentioning(fetchNames) ?? []) {
+        if (!reader.specifiers.has('__device__') && !reader.specifiers.has('__global__')) continue;
         walk(reader, (node) => {
           if (node.kind !== 'call' || node.callee.kind !== 'name' || !fetchNames.has(node.callee.name.id)) return;
           total.fetches++;

@@ -9,6 +9,8 @@ import type { Slot } from './values';
 
 /** How many files away from a texture its callers are followed. */
 const maxDistance = 4;
+/** Interpreter steps that one file may spend on callers of its callers. */
+const maxFarSteps = 100_000;
 const maxCallers = 96;
 const maxSlotUsers = 24;
 
@@ -56,6 +58,7 @@ export class Analysis {
   /** Runs that together read each of `seeds`, starting as far up its callers as is useful. */
   private plan(seeds: readonly FunctionDeclaration[]): Run[] {
     const runs: Run[] = [];
+    let farSteps = 0;
     const visited = new Set<FunctionDeclaration>();
     const isCovered = (each: FunctionDeclaration): boolean => runs.some(({ finished }) => finished.has(each));
     const visit = (current: FunctionDeclaration, distance: number): void => {
@@ -65,12 +68,14 @@ export class Analysis {
       const isNear = ({ file }: FunctionDeclaration): boolean =>
         file === current.file || (distance === 0 && this.names.definesMain(file));
       const visitFar = (): void => {
-        if (distance < maxDistance) for (const caller of callers) visit(caller, distance + 1);
+        for (const caller of callers)
+          if (distance === 0 || (distance < maxDistance && farSteps < maxFarSteps)) visit(caller, distance + 1);
       };
       for (const caller of callers.filter(isNear)) visit(caller, distance);
       if (takesTextures(current)) visitFar();
       if (isCovered(current)) return;
       const run = this.run(current);
+      if (distance > 1) farSteps += run.steps;
       if (run.needsCallers) visitFar();
       if (!isCovered(current)) runs.push(run);
     };

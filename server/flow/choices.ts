@@ -1,5 +1,5 @@
 // Values that depend on the path taken.
-import type { Possible } from './facts';
+import { History, type Possible } from './facts';
 import { type Guard, always, never } from './logic';
 import type { Machine } from './machine';
 import { commonForm } from './polynomial';
@@ -52,7 +52,12 @@ export function choose(machine: Machine, alternatives: readonly Option<Value>[])
   if (options.length === 1 && !logic.isGuess(first.guard)) return first.value;
   const numbers = options.map(({ value }) => value).filter((value) => value.kind === 'number');
   const isFormula = numbers.length === options.length && numbers.some(({ amount }) => amount.value === undefined);
-  if (isFormula && options.length > maxFormulas) return blend(machine, numbers);
+  const isPerThread =
+    numbers.length === options.length &&
+    first.value.type !== boolType &&
+    options.some(({ guard }) => logic.differsByThread(guard));
+  if ((isFormula && (options.length > maxFormulas || isPerThread)) || (isPerThread && options.length > 2))
+    return blend(machine, numbers);
   if (options.length > maxOptions) return machine.unknown('value', first.value.type);
   return { kind: 'choice', type: first.value.type, options };
 }
@@ -62,9 +67,9 @@ function blend(machine: Machine, numbers: readonly NumberValue[]): NumberValue {
   const amounts = numbers.map(({ amount }) => amount);
   const form = commonForm(amounts);
   const role = amounts.every((amount) => amount.varyingTerms.length === 0) ? undefined : 'thread';
-  const symbol = machine.symbol({ name: 'value', isInteger: !!form, role: form && role });
+  const symbol = machine.symbol({ name: 'value', isInteger: !!form, role: form && role, isLocal: !!machine.launch });
   const amount = form ? symbol.times(form.step).plus(form.offset) : symbol;
-  const history = numbers.reduce((all, number) => all | number.history, 0);
+  const history = numbers.reduce<number>((all, number) => all | number.history, History.confined);
   return { kind: 'number', amount, type: numbers[0]!.type, history };
 }
 
@@ -104,7 +109,7 @@ export function truthOf(machine: Machine, value: Value): Guard {
   if (constantOf(value) === 0) return never;
   const isNumeric = value.kind === 'number' || value.kind === 'unknown' || value.kind === 'blank';
   if (isNumeric) return logic.not(logic.isZero(asNumber(machine, value).amount));
-  return value.kind === 'fields' ? logic.fresh(true) : always;
+  return value.kind === 'fields' ? logic.fresh('guess') : always;
 }
 
 export function asNumber(machine: Machine, value: Definite): NumberValue {

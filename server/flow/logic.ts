@@ -1,5 +1,5 @@
 // Conditions, as binary decision diagrams. Testing one thing twice gives one condition, which keeps values correlated.
-import { Polynomial } from './polynomial';
+import { Polynomial, isLocal } from './polynomial';
 
 export type Guard = number;
 export const never: Guard = 0;
@@ -8,7 +8,11 @@ export const always: Guard = 1;
 /** Thrown when a run has used up its share of time or memory. What it has learnt so far stands. */
 export class Exhausted extends Error {}
 
+/** What a condition is: a test in the program, one that differs from thread to thread, or something that analysis lost track of. */
+const sourceBits = { test: 0, thread: 1, guess: 2 } as const;
+
 const maxNodes = 2 ** 17;
+const maxWork = 2_000_000;
 
 /** `base == bound` or `base < bound`, for some base. */
 interface Comparison {
@@ -32,20 +36,26 @@ export class Logic {
   private readonly variable = [-1, -1];
   private readonly low = [never, always];
   private readonly high = [never, always];
-  private readonly guessed = [false, false];
-  private readonly guessVariables: boolean[] = [];
-  private readonly nodes = new Map<number, Guard>();
-  private readonly conjunctions = new Map<number, Guard>();
+  private readonly sources = [0, 0];
+  private readonly variableSources: number[] = [];
+  /** For each variable, its nodes by their two branches. */
+  private readonly nodes: Map<number, Guard>[] = [];
+  /** Recent results, as triples of two operands and their conjunction; a newer one takes an older one's place. */
+  private conjunctions = new Int32Array(3 * 256);
+  private work = 0;
   private readonly negations: Guard[] = [always, never];
   private readonly comparisons = new Map<string, Comparison[]>();
 
-  /** A new condition. A guess stands for something that analysis lost track of, not for a test in the program. */
-  fresh(isGuess = false): Guard {
-    return this.node(this.guessVariables.push(isGuess) - 1, never, always);
+  fresh(source: keyof typeof sourceBits): Guard {
+    return this.node(this.variableSources.push(sourceBits[source]) - 1, never, always);
   }
 
   isGuess(guard: Guard): boolean {
-    return this.guessed[guard]!;
+    return (this.sources[guard]! & sourceBits.guess) !== 0;
+  }
+
+  differsByThread(guard: Guard): boolean {
+    return (this.sources[guard]! & sourceBits.thread) !== 0;
   }
 
   not(guard: Guard): Guard {
@@ -59,19 +69,20 @@ export class Logic {
   and(a: Guard, b: Guard): Guard {
     if (a === b || b === always || a === never) return a;
     if (a === always || b === never) return b;
-    const key = a < b ? a * maxNodes + b : b * maxNodes + a;
-    let result = this.conjunctions.get(key);
-    if (result === undefined) {
-      if (this.conjunctions.size > 4 * maxNodes) throw new Exhausted();
-      const top = Math.max(this.variable[a]!, this.variable[b]!);
-      const [aSplits, bSplits] = [this.variable[a] === top, this.variable[b] === top];
-      result = this.node(
-        top,
-        this.and(aSplits ? this.low[a]! : a, bSplits ? this.low[b]! : b),
-        this.and(aSplits ? this.high[a]! : a, bSplits ? this.high[b]! : b),
-      );
-      this.conjunctions.set(key, result);
-    }
+    if (a > b) return this.and(b, a);
+    if (this.negations[a] === b) return never;
+    const seen = this.slotOf(a, b);
+    if (this.conjunctions[seen] === a && this.conjunctions[seen + 1] === b) return this.conjunctions[seen + 2]!;
+    if (++this.work > maxWork) throw new Exhausted();
+    const top = Math.max(this.variable[a]!, this.variable[b]!);
+    const aSplits = this.variable[a] === top;
+    const bSplits = this.variable[b] === top;
+    const low = this.and(aSplits ? this.low[a]! : a, bSplits ? this.low[b]! : b);
+    const result = this.node(top, low, this.and(aSplits ? this.high[a]! : a, bSplits ? this.high[b]! : b));
+    const slot = this.slotOf(a, b);
+    this.conjunctions[slot] = a;
+    this.conjunctions[slot + 1] = b;
+    this.conjunctions[slot + 2] = result;
     return result;
   }
 
@@ -96,7 +107,9 @@ export class Logic {
   }
 
   private compare(amount: Polynomial, isEquality: boolean): Guard {
-    const first = amount.terms.reduce((a, b) => (a.symbols[0]!.id <= b.symbols[0]!.id ? a : b));
+    // Nothing on the host hangs on a thread's own test, so it need not be recognized again.
+    if (isLocal(amount)) return this.fresh('thread');
+    const first = amount.terms.reduce((a, b) => (a.product < b.product ? a : b));
     if (first.coefficient < 0) {
       const flipped = amount.times(-1);
       if (isEquality) return this.compare(flipped, true);
@@ -107,7 +120,7 @@ export class Logic {
     const earlierOnes = this.comparisons.get(key) ?? [];
     const same = earlierOnes.find((earlier) => earlier.isEquality === isEquality && earlier.bound === next.bound);
     if (same) return same.guard;
-    let guard = this.fresh();
+    let guard = this.fresh('test');
     for (const earlier of earlierOnes) {
       for (const held of [true, false]) {
         const outcome = consequence(earlier, held, next);
@@ -120,17 +133,23 @@ export class Logic {
     return guard;
   }
 
+  private slotOf(a: Guard, b: Guard): number {
+    return 3 * (((Math.imul(a, 0x9e3779b1) + Math.imul(b, 0x85ebca6b)) >>> 8) & (this.conjunctions.length / 3 - 1));
+  }
+
   private node(variable: number, low: Guard, high: Guard): Guard {
     if (low === high) return low;
-    const key = (variable * maxNodes + low) * maxNodes + high;
-    let guard = this.nodes.get(key);
+    const siblings = (this.nodes[variable] ??= new Map());
+    const key = low * maxNodes + high;
+    let guard = siblings.get(key);
     if (guard === undefined) {
       if (this.variable.length === maxNodes) throw new Exhausted();
       guard = this.variable.push(variable) - 1;
       this.low.push(low);
       this.high.push(high);
-      this.guessed.push(this.guessVariables[variable]! || this.guessed[low]! || this.guessed[high]!);
-      this.nodes.set(key, guard);
+      this.sources.push(this.variableSources[variable]! | this.sources[low]! | this.sources[high]!);
+      siblings.set(key, guard);
+      if (guard * 6 > this.conjunctions.length) this.conjunctions = new Int32Array(this.conjunctions.length * 4);
     }
     return guard;
   }

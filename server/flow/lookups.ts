@@ -12,6 +12,8 @@ function isSameAnswer(a: Answer, b: Answer): boolean {
 export class Lookups {
   private readonly asked = new Map<string, { readonly ask: (names: Names) => Answer; readonly answer: Answer }>();
 
+  private readonly visibles = new Map<string, Map<string, readonly Declaration[]>>();
+
   constructor(
     private names: Names,
     /** The file of the function that the run starts from. */
@@ -19,7 +21,9 @@ export class Lookups {
   ) {}
 
   visible(unit: string, id: string): readonly Declaration[] {
-    return this.answer(`${id} ${unit}`, (names) => names.visible(unit, id));
+    // Asked at nearly every step, so it spares the joined key.
+    const known = cached(this.visibles, unit, () => new Map<string, readonly Declaration[]>());
+    return known.get(id) ?? cached(known, id, () => this.answer(`${id} ${unit}`, (names) => names.visible(unit, id)));
   }
 
   linked(unit: string, id: string, owner: string | undefined): readonly FunctionDeclaration[] {
@@ -38,6 +42,7 @@ export class Lookups {
 
   /** The unit in which to read a declaration that was found from `unit`. */
   unitOf(path: string, unit: string): string {
+    if (path === unit) return unit;
     return this.answer(`@${path} ${unit}`, (names) => (names.closure(unit).includes(path) ? unit : names.unitOf(path)));
   }
 

@@ -15,7 +15,7 @@ import type {
 } from './facts';
 import { Exhausted, type Guard, Logic, always } from './logic';
 import type { Lookups } from './lookups';
-import { type NumberSymbol, Polynomial } from './polynomial';
+import { type NumberSymbol, Polynomial, isLocal } from './polynomial';
 import { type Bindings, type RecordType, type ResolvedType, noBindings } from './types';
 import type { Cell, Lifetime, NumberValue, Option, Place, Slot, TextureObject, UnknownValue, Value } from './values';
 
@@ -81,6 +81,7 @@ export class Machine {
   launch?: ActiveLaunch;
   /** The argument of the last `cudaSetDevice`. */
   device?: Polynomial;
+  steps = 0;
   loopDepth = 0;
   /** How many destroy and free calls have run. */
   releases = 0;
@@ -119,11 +120,10 @@ export class Machine {
   /** Fetches of a handle that holds nothing; a fault if some texture was made and never read. */
   readonly emptyFetches: Incident[] = [];
   readonly fetched = new Map<NumberSymbol, FetchFact>();
-  readonly launchCounts = new Map<Call, Map<string, number>>();
+  readonly launchCounts = new Map<FunctionDeclaration, Map<string, number>>();
   readonly resolvedTypes = new Map<Type, { readonly bindings: Bindings; readonly type: ResolvedType }>();
   readonly records = new Map<Declaration, Map<string, RecordType>>();
 
-  private steps = 0;
   private nextId = 0;
   private readonly operations = new Map<string, Polynomial>();
   private readonly remembered = new Map<string, Value>();
@@ -145,20 +145,29 @@ export class Machine {
     if (++this.steps > fuel) throw new Exhausted();
   }
 
-  /** After the run, for the facts that are worked out on demand. */
-  refuel(): void {
-    this.steps = 0;
-  }
-
   symbol(traits: Omit<NumberSymbol, 'id'>): Polynomial {
-    return Polynomial.of({ ...traits, id: this.nextId++ });
+    const { name, isInteger, role, min, max, operation, isLocal } = traits;
+    return Polynomial.of({
+      id: this.nextId++,
+      name,
+      isInteger,
+      role,
+      min,
+      max,
+      operation,
+      isLocal: isLocal || role === 'thread' || (!!role && !!this.launch),
+    });
   }
 
   /** The same operation on the same operands gives the same symbol. */
   operation(name: string, operands: readonly Polynomial[], traits: Omit<NumberSymbol, 'id' | 'name'>): Polynomial {
     const key = `${name}(${operands.map((operand) => operand.key).join()})`;
     let result = this.operations.get(key);
-    if (!result) this.operations.set(key, (result = this.symbol({ ...traits, name, operation: { name, operands } })));
+    if (!result)
+      this.operations.set(
+        key,
+        (result = this.symbol({ ...traits, name, operation: { name, operands }, isLocal: operands.some(isLocal) })),
+      );
     return result;
   }
 

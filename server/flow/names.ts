@@ -143,7 +143,12 @@ export class Names {
 
   private declaring(path: string, id: string): readonly Declaration[] {
     const word = id.startsWith('~') ? id.slice(1) : /^operator\b/.test(id) ? 'operator' : id;
-    return this.sources.mayMention(path, word) ? (this.sources.source(path)?.declaring(id) ?? []) : [];
+    return this.sources.mayMention(path, word)
+      ? (this.sources
+          .source(path)
+          ?.declaring(id)
+          .filter(({ specifiers }) => !specifiers.has('instantiation')) ?? [])
+      : [];
   }
 }
 

@@ -9,6 +9,8 @@ export interface NumberSymbol {
   readonly isInteger: boolean;
   /** Set where it runs through a range within one launch: a thread's index, or a loop's counter. */
   readonly role?: 'thread' | 'counter';
+  /** It arose in a kernel. */
+  readonly isLocal?: boolean;
   readonly min?: number;
   readonly max?: number;
   readonly operation?: { readonly name: string; readonly operands: readonly Polynomial[] };
@@ -16,16 +18,27 @@ export interface NumberSymbol {
 
 export interface Term {
   readonly coefficient: number;
-  /** Sorted by id, and repeated for a power. */
+  /** Repeated for a power. */
   readonly symbols: readonly NumberSymbol[];
+  /** Equal for terms with the same symbols. */
+  readonly product: number;
 }
 
 const tolerance = 1e-6;
-const maxTerms = 24;
+const maxTerms = 16;
 const maxDegree = 6;
 
-function productKey({ symbols }: Term): string {
-  return symbols.map((symbol) => symbol.id).join('*');
+/** A sum of scattered ids: one number for a product, whatever the order of its factors. */
+function termOf(coefficient: number, symbols: readonly NumberSymbol[]): Term {
+  let product = 0;
+  for (const { id } of symbols) product += scatter(2 * id) * 2 ** 16 + (scatter(2 * id + 1) >>> 16);
+  return { coefficient, symbols, product };
+}
+
+function scatter(seed: number): number {
+  const once = Math.imul(seed + 1, 0x9e3779b1);
+  const twice = Math.imul(once ^ (once >>> 15), 0x85ebca6b);
+  return (twice ^ (twice >>> 13)) >>> 0;
 }
 
 export function isWholeNumber(value: number): boolean {
@@ -41,22 +54,19 @@ export class Polynomial {
   ) {}
 
   static of(value: number | NumberSymbol): Polynomial {
-    return typeof value === 'number'
-      ? new Polynomial(value, [])
-      : new Polynomial(0, [{ coefficient: 1, symbols: [value] }]);
+    return typeof value === 'number' ? new Polynomial(value, []) : new Polynomial(0, [termOf(1, [value])]);
   }
 
   static sum(constant: number, terms: readonly Term[]): Polynomial {
-    if (terms.length < 2) return new Polynomial(constant, terms);
-    const merged = new Map<string, Term>();
+    const merged: Term[] = [];
     for (const term of terms) {
-      const key = productKey(term);
-      const earlier = merged.get(key);
-      const coefficient = term.coefficient + (earlier?.coefficient ?? 0);
-      if (Math.abs(coefficient) < 1e-12) merged.delete(key);
-      else merged.set(key, earlier ? { coefficient, symbols: term.symbols } : term);
+      const index = merged.findIndex(({ product }) => product === term.product);
+      const coefficient = term.coefficient + (merged[index]?.coefficient ?? 0);
+      if (index < 0) merged.push(term);
+      else if (Math.abs(coefficient) < 1e-12) merged.splice(index, 1);
+      else merged[index] = { coefficient, symbols: term.symbols, product: term.product };
     }
-    return new Polynomial(constant, [...merged.values()]);
+    return new Polynomial(constant, merged);
   }
 
   /** The number, where no symbol is left. */
@@ -67,7 +77,7 @@ export class Polynomial {
   get key(): string {
     return (this.cachedKey ??= [
       this.constant,
-      ...this.terms.map((term) => `${term.coefficient}:${productKey(term)}`).sort(),
+      ...this.terms.map((term) => `${term.coefficient}:${term.product}`).sort(),
     ].join('+'));
   }
 
@@ -112,7 +122,11 @@ export class Polynomial {
     if (factor === 1) return this;
     if (factor === 0) return Polynomial.of(0);
     if (factor !== undefined) {
-      const scaled = this.terms.map(({ coefficient, symbols }) => ({ coefficient: coefficient * factor, symbols }));
+      const scaled = this.terms.map(({ coefficient, symbols, product }) => ({
+        coefficient: coefficient * factor,
+        symbols,
+        product,
+      }));
       return new Polynomial(this.constant * factor, scaled);
     }
     return (other as Polynomial).expandedWith(this);
@@ -128,7 +142,7 @@ export class Polynomial {
     ).times(other);
     return this.terms
       .filter(cancels)
-      .map((term) => product(term.coefficient, term.symbols.toSpliced(term.symbols.findIndex(isInverse), 1)))
+      .map((term) => productOf(term.coefficient, term.symbols.toSpliced(term.symbols.findIndex(isInverse), 1)))
       .reduce((total, part) => total.plus(part), rest);
   }
 
@@ -144,13 +158,16 @@ export class Polynomial {
   get bounds(): readonly [number, number] {
     let [low, high] = [this.constant, this.constant];
     for (const { coefficient, symbols } of this.terms) {
-      let ends = [coefficient];
+      let least = coefficient;
+      let most = coefficient;
       for (const { min = -Infinity, max = Infinity } of symbols) {
-        const corners = ends.flatMap((end) => [end * min || 0, end * max || 0]);
-        ends = [Math.min(...corners), Math.max(...corners)];
+        // Zero times an open end is zero.
+        const corners = [least * min || 0, least * max || 0, most * min || 0, most * max || 0];
+        least = Math.min(...corners);
+        most = Math.max(...corners);
       }
-      low += Math.min(...ends);
-      high += Math.max(...ends);
+      low += least;
+      high += most;
     }
     return [low, high];
   }
@@ -171,13 +188,14 @@ export class Polynomial {
 
   private expandedWith(other: Polynomial): Polynomial {
     if (other.value !== undefined) return this.times(other.value);
-    let total = this.times(other.constant).plus(Polynomial.sum(0, other.terms).times(this.constant));
-    for (const left of this.terms) {
-      for (const right of other.terms) {
-        total = total.plus(product(left.coefficient * right.coefficient, [...left.symbols, ...right.symbols]));
-      }
-    }
-    return total;
+    const products = this.terms.flatMap((left) =>
+      other.terms.map((right) => productOf(left.coefficient * right.coefficient, [...left.symbols, ...right.symbols])),
+    );
+    const parts = [this.times(other.constant), other.plus(-other.constant).times(this.constant), ...products];
+    return Polynomial.sum(
+      parts.reduce((total, { constant }) => total + constant, 0),
+      parts.flatMap(({ terms }) => terms),
+    );
   }
 }
 
@@ -186,15 +204,15 @@ function inverted({ operation }: NumberSymbol): Polynomial | undefined {
 }
 
 /** One term, in which a symbol and its inverse cancel. */
-function product(coefficient: number, factors: readonly NumberSymbol[]): Polynomial {
+function productOf(coefficient: number, factors: readonly NumberSymbol[]): Polynomial {
   for (const [index, factor] of factors.entries()) {
     const partner = inverted(factor)?.symbol;
     if (!partner || !factors.includes(partner)) continue;
     const rest = factors.toSpliced(index, 1);
-    return product(coefficient, rest.toSpliced(rest.indexOf(partner), 1));
+    return productOf(coefficient, rest.toSpliced(rest.indexOf(partner), 1));
   }
   if (factors.length === 0) return Polynomial.of(coefficient);
-  return Polynomial.sum(0, [{ coefficient, symbols: factors.toSorted((a, b) => a.id - b.id) }]);
+  return Polynomial.sum(0, [termOf(coefficient, factors)]);
 }
 
 /** What a symbol's operation computes. */
@@ -238,4 +256,8 @@ export function commonForm(amounts: readonly Polynomial[]): { step: number; offs
   const parts = shifted.flatMap(({ constant, terms }) => [constant, ...terms.map((term) => term.coefficient)]);
   const step = parts.map(Math.round).reduce(greatestDivisor, 0) || 1;
   return { step, offset: first - Math.floor(first / step) * step };
+}
+
+export function isLocal({ terms }: Polynomial): boolean {
+  return terms.some(({ symbols }) => symbols.some((symbol) => symbol.isLocal));
 }

@@ -28,6 +28,7 @@ export interface Run {
   readonly wanted: ReadonlyMap<FetchFact | TextureFact, Slot>;
   /** Whether the root's callers would add to what is known of its textures. */
   readonly needsCallers: boolean;
+  readonly steps: number;
 }
 
 function ownerType(machine: Machine, root: FunctionDeclaration): RecordType | undefined {
@@ -100,12 +101,18 @@ export function runFrom(root: FunctionDeclaration, names: Names): Run {
     // Code too large or too deep gives fewer facts, not a failure.
     if (!(error instanceof Exhausted || error instanceof RangeError)) throw error;
   }
-  machine.refuel();
+  const { steps } = machine;
+  // Some facts are worked out on demand, and need steps of their own.
+  machine.steps = 0;
   const { facts, finished, stored, wanted, objects } = machine;
   const needsCallers =
-    objects.some((object) => object.releasedAt.length === 0 || object.variants.length > 1) ||
+    objects.some(
+      ({ releasedAt, call }) =>
+        releasedAt.length === 0 &&
+        !facts.incidents.some(({ at, kind }) => kind === 'neverDestroyed' && at === call.span),
+    ) ||
     facts.creations.some((variants) => variants.some(({ fact }) => !isSettled(fact))) ||
-    facts.fetches.some(({ samples }) => samples.some(({ fact }) => !fact.texture)) ||
+    facts.fetches.some(({ samples }) => samples.every(({ fact }) => !fact.texture)) ||
     (facts.arrays.length > 0 && facts.creations.length === 0);
-  return { root, facts, lookups, finished, stored, wanted, needsCallers };
+  return { root, facts, lookups, finished, stored, wanted, needsCallers, steps };
 }

@@ -73,7 +73,7 @@ function anyElement(machine: Machine, array: FieldsValue, key: string, type: Res
   if (type.kind === 'scalar' || type.kind === 'vector') return machine.unknown('element', type);
   let remaining = always;
   const options = candidates.map(([, value]): Option<Value> => {
-    const guard = machine.logic.and(remaining, machine.logic.fresh(true));
+    const guard = machine.logic.and(remaining, machine.logic.fresh('guess'));
     remaining = machine.logic.without(remaining, guard);
     return { guard, value };
   });

@@ -8,6 +8,9 @@ import { setNormalizedCoords } from './sampler-edits';
 
 type Slip = 'texels' | 'division' | 'unit';
 
+/** A kernel tests its indexes against the image's size first. */
+const maxLimits = 6;
+
 /** Past this, a normalized coordinate is more than a filter's reach off the texture. */
 const clearlyOutside = 1.75;
 
@@ -40,11 +43,15 @@ function givesTexels(fetch: FetchFact, { operands }: Sample, texture: TextureFac
 function givesUnitRange(fetch: FetchFact, { operands }: Sample, texture: TextureFact, axis: number): Slip | undefined {
   const { amount } = operands[axis]!;
   const size = sizeOn(texture, axis);
-  if (amount.value !== undefined || amount.isWhole || (size?.value ?? Infinity) <= 2) return undefined;
+  if (amount.value !== undefined || amount.isWhole || amount.plus(-0.5).isWhole || (size?.value ?? Infinity) <= 2)
+    return undefined;
   const [low, high] = rangeIn(fetch.launch, amount);
   if (low >= 0 && low < 0.3 && high > 0.7 && high <= 1.001) return 'unit';
+  if (amount.varyingTerms.length === 0 || amount.terms.length > amount.varyingTerms.length + 2) return undefined;
   // An index that is divided by its own limit, or by the texture's size.
-  const limits = (fetch.launch?.limits ?? []).filter(([index]) => isOwnIndex(index)).map(([, limit]) => limit);
+  const limits = (fetch.launch?.limits.slice(0, maxLimits) ?? [])
+    .filter(([index]) => isOwnIndex(index))
+    .map(([, limit]) => limit);
   const divisors = [size, ...limits].flatMap((limit) =>
     limit && (limit.value === undefined || (limit.value >= 32 && high === Infinity)) ? [limit, limit.plus(-1)] : [],
   );

@@ -34,12 +34,10 @@ export function inTexels({ texture, operands }: Sample, axis: number): Polynomia
 export function rangeIn(launch: LaunchFact | undefined, amount: Polynomial): readonly [number, number] {
   const [low, high] = amount.bounds;
   const [first] = amount.terms;
+  if (!first?.symbols.some(({ role }) => role)) return [low, high];
   const limited = (launch?.limits ?? []).flatMap(([index, limit]) => {
-    const twin = index.terms.find(
-      ({ symbols }) =>
-        symbols.length === first?.symbols.length && symbols.every((symbol, at) => symbol === first.symbols[at]),
-    );
-    const scale = first && twin ? first.coefficient / twin.coefficient : 0;
+    const twin = index.terms.find(({ product }) => product === first.product);
+    const scale = twin ? first.coefficient / twin.coefficient : 0;
     const rest = scale > 0 ? amount.minus(index.times(scale)).value : undefined;
     return rest === undefined || !limit.value ? [] : [scale * (limit.value - 1) + rest];
   });

@@ -39,7 +39,7 @@ export function withoutParentheses(expression: Expression): Expression {
 
 /** Of `a = b = value`, the value. */
 export function assignedValue(expression: Expression): Expression {
-  return expression.kind === 'assignment' ? assignedValue(expression.value) : expression;
+  return expression.kind === 'assignment' && expression.operator === '=' ? assignedValue(expression.value) : expression;
 }
 
 /** `expression operator operand`, with parentheses where the expression binds more loosely than the operator. */

@@ -34,7 +34,7 @@ function mismatchOf(
       : undefined;
   const extra = operands[fetch.axes]?.amount.value;
   if (fetchesLayer && isLayered === false && extra !== 0) return ['warning', 'Ignores the layer'];
-  if (!fetchesLayer && isLayered && array?.size[2]?.amount.value !== 1) return ['warning', 'Reads only layer 0'];
+  if (!fetchesLayer && isLayered && (array?.size[2]?.amount.value ?? 0) > 1) return ['warning', 'Reads only layer 0'];
   return fetch.variant === 'lod' && !fetchesLayer && resource.value !== 'mipmapped' && extra !== 0
     ? ['warning', 'Ignores the level']
     : undefined;

@@ -1,17 +1,21 @@
 import { type FetchFact, History } from '../flow/facts';
 import { isIntegerType } from '../flow/types';
-import { fix } from './edits';
+import { fix, withoutParentheses } from './edits';
 import { refusedSampling } from './refusal';
 import { type Rule, fetchesOf, forCreations, quote, setAt } from './rule';
 import { setPointFilter } from './sampler-edits';
 
-function hasFraction({ samples }: FetchFact): boolean {
+function hasFraction({ samples, operands }: FetchFact): boolean {
   return samples.some(
     ({
       fact: {
         operands: [index],
       },
-    }) => index?.type.kind === 'scalar' && (!isIntegerType(index.type) || index.history & History.truncated),
+    }) =>
+      index?.type.kind === 'scalar' &&
+      (!isIntegerType(index.type) ||
+        (index.history & History.truncated &&
+          (!index.division || index.division === withoutParentheses(operands[0]!)))),
   );
 }
 

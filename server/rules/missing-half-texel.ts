@@ -1,6 +1,6 @@
 import { effectiveAddress } from '../../model/sampler';
 import { type FetchFact, History, type Quantity, type Sample } from '../flow/facts';
-import { type Polynomial, commonForm } from '../flow/polynomial';
+import type { Polynomial } from '../flow/polynomial';
 import { isIntegerType } from '../flow/types';
 import type { Expression } from '../syntax/ir';
 import { walk } from '../syntax/walk';
@@ -20,7 +20,11 @@ function isDownsampling(position: Polynomial): boolean {
     steps.some(({ coefficient, symbols }) => symbols.length === 1 && Math.abs(coefficient) === 1)
   )
     return false;
-  return position.constant !== 0 || steps.length < position.terms.length || commonForm([position])?.step === 1;
+  return (
+    position.constant !== 0 ||
+    position.varyingTerms.length < position.terms.length ||
+    position.terms.every(({ symbols }) => symbols.length > 1)
+  );
 }
 
 function missOn(sample: Sample, axis: number): Miss | undefined {

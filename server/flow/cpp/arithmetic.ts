@@ -4,7 +4,7 @@ import { asNumber, choose, optionsOf, truthOf, truthValue } from '../choices';
 import { History } from '../facts';
 import { type Guard, always, never } from '../logic';
 import type { Machine } from '../machine';
-import { type NumberSymbol, Polynomial, commonForm, isWholeNumber, operations } from '../polynomial';
+import { type NumberSymbol, Polynomial, commonForm, isLocal, isWholeNumber, operations } from '../polynomial';
 import { advance, asPointer, fieldOf } from '../store';
 import { type ResolvedType, components, intType, isIntegerType, sizeOf } from '../types';
 import { type Definite, type NumberValue, type Value, constantOf, fieldsOf, numberOf } from '../values';
@@ -81,7 +81,8 @@ function compare(machine: Machine, operator: string, a: Definite, b: Definite): 
   const [left, right] = [asNumber(machine, a).amount, asNumber(machine, b).amount];
   if (operator === '==') return logic.isZero(left.minus(right));
   const [isLeftIndex, isRightIndex] = [left.varyingTerms.length > 0, right.varyingTerms.length > 0];
-  if (isLeftIndex !== isRightIndex) machine.launch?.limits.push(isLeftIndex ? [left, right] : [right, left]);
+  if (isLeftIndex !== isRightIndex && left.isWhole && right.isWhole && !isLocal(isLeftIndex ? right : left))
+    machine.launch?.limits.push(isLeftIndex ? [left, right] : [right, left]);
   return logic.isNegative(left.minus(right));
 }
 
@@ -141,6 +142,23 @@ export function extreme(machine: Machine, name: 'min' | 'max', a: NumberValue, b
   return { kind: 'number', amount, type: promoted(a.type, b.type), history: a.history | b.history | History.confined };
 }
 
+/** A float of a kernel that is neither an index nor a size. Products with it say nothing about texels. */
+function isNoise(machine: Machine, { terms }: Polynomial): boolean {
+  return (
+    !!machine.launch &&
+    terms.some(({ symbols }) =>
+      symbols.some(({ isInteger, operation, isLocal: own }) => !isInteger && (own || operation?.name !== 'inverse')),
+    )
+  );
+}
+
+const noise = (machine: Machine): Polynomial => machine.symbol({ name: 'value', isInteger: false, isLocal: true });
+
+function multiply(machine: Machine, a: Polynomial, b: Polynomial): Polynomial {
+  if (a.value !== undefined || b.value !== undefined) return a.times(b);
+  return isNoise(machine, a) || isNoise(machine, b) ? noise(machine) : a.times(b);
+}
+
 function quotient(machine: Machine, a: Polynomial, b: Polynomial): Polynomial {
   const exact = b.value ? a.times(1 / b.value) : b.symbol && a.times(operate(machine, 'inverse', [b], false));
   return exact?.isWhole ? exact : operate(machine, 'quotient', [a, b], true);
@@ -179,9 +197,13 @@ function arithmetic(machine: Machine, operator: string, a: NumberValue, b: Numbe
     amount = operator === '+' ? a.amount.plus(b.amount) : a.amount.minus(b.amount);
     history |= offsetHistory(a) | offsetHistory(b);
   } else if (operator === '*') {
-    amount = a.amount.times(b.amount);
+    amount = multiply(machine, a.amount, b.amount);
   } else if (operator === '/') {
-    amount = isInteger ? quotient(machine, a.amount, b.amount) : a.amount.times(inverse(machine, b.amount));
+    amount = isInteger
+      ? quotient(machine, a.amount, b.amount)
+      : isNoise(machine, b.amount)
+        ? noise(machine)
+        : multiply(machine, a.amount, inverse(machine, b.amount));
     sizeFactor = undefined;
     if (isInteger && !amount.times(b.amount).equals(a.amount)) [history, division] = [history | History.truncated, at];
   } else if (operator === '<<' && b.amount.value !== undefined) {
@@ -191,9 +213,10 @@ function arithmetic(machine: Machine, operator: string, a: NumberValue, b: Numbe
     if (operator === '%' || operator === '&') history |= History.confined;
     if (machine.launch && b.amount.value === (operator === '%' ? 2 : 1) && operator !== '>>')
       machine.launch.usesParity = true;
-    if (operator === '>>') [history, sizeFactor] = [history | History.truncated, undefined];
+    if (operator === '>>') sizeFactor = undefined;
   }
-  if (amount.isUnwieldy) amount = machine.symbol({ name: 'value', isInteger: amount.isWhole });
+  if (amount.isUnwieldy)
+    amount = machine.symbol({ name: 'value', isInteger: amount.isWhole, isLocal: isLocal(amount) });
   return { kind: 'number', amount, type, history, sizeFactor, division };
 }
 

@@ -18,7 +18,7 @@ import { callUnknown } from './unknown-code';
 import { localPlace } from './variables';
 
 const maxCallDepth = 40;
-/** Identifiers in a host function that is read although it has nothing to do with textures. */
+/** Identifiers in a function that is read although it has nothing to do with textures. */
 const smallFunction = 48;
 
 export interface Invocation {
@@ -39,11 +39,12 @@ function isWorthReading(
   given: readonly Argument[],
   self: Place | undefined,
 ): boolean {
-  if (
-    machine.launch ||
-    declaration.mentions.size <= smallFunction ||
-    machine.lookups.leadsToTextures(context.unit, callName(declaration))
-  )
+  if (declaration.mentions.size <= smallFunction) return true;
+  // What another file does with its own textures is found from there; only `main` can tell it more.
+  const isNear = context.unit === machine.frame.context.unit || machine.isWholeProgram || !!self || !!machine.launch;
+  const returnsTextures = (): boolean =>
+    !!declaration.returns && concernsTextures(resolveType(machine, declaration.returns, context));
+  if ((isNear || returnsTextures()) && machine.lookups.leadsToTextures(context.unit, callName(declaration)))
     return true;
   const operands = [...given.map(({ operand }) => operand), ...(self ? [self] : [])];
   return operands.some(

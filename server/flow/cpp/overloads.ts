@@ -93,9 +93,9 @@ function assess(
 ): Resolved | undefined {
   const { declaration, owner } = candidate;
   const { parameters, templateParameters, name } = declaration;
-  const isVariadic =
-    templateParameters?.some(({ isPack }) => isPack) || declaration.parameterList.text().includes('...');
-  if (given.length > parameters.length && !isVariadic) return undefined;
+  const isVariadic = templateParameters?.some(({ isPack }) => isPack);
+  if (given.length > parameters.length && !isVariadic && !declaration.parameterList.text().includes('...'))
+    return undefined;
   const file = contextOf(machine, declaration);
   const home = owner ? { ...contextIn(machine, owner), unit: file.unit } : file;
   let { bindings } = home;

@@ -1,5 +1,5 @@
 // Finding declarations from inside a function: in classes and their bases, and in namespaces.
-import type { Declaration, Name, Variable } from '../../syntax/ir';
+import type { Declaration, Name, RecordDeclaration, Variable } from '../../syntax/ir';
 import { cudaFields } from '../cuda/declarations';
 import type { Context, Machine } from '../machine';
 import { cached, ownerOf } from '../names';
@@ -50,16 +50,23 @@ export function derivesFrom(machine: Machine, record: RecordType, base: RecordTy
   return isSame || basesOf(machine, record).some((parent) => derivesFrom(machine, parent, base));
 }
 
-function declares(declaration: Declaration, id: string): boolean {
-  return (
-    declaration.name.id === id ||
-    (declaration.kind === 'enum' && declaration.enumerators.some((each) => each.id === id))
-  );
+const memberIndexes = new WeakMap<RecordDeclaration, Map<string, Declaration[]>>();
+
+function membersByName(record: RecordDeclaration): ReadonlyMap<string, readonly Declaration[]> {
+  let index = memberIndexes.get(record);
+  if (!index) {
+    memberIndexes.set(record, (index = new Map<string, Declaration[]>()));
+    for (const member of record.members?.filter(({ specifiers }) => !specifiers.has('friend')) ?? []) {
+      for (const { id } of [member.name, ...(member.kind === 'enum' ? member.enumerators : [])])
+        cached(index, id, () => []).push(member);
+    }
+  }
+  return index;
 }
 
 /** The members of that name in the nearest class that has any. */
 export function findMembers(machine: Machine, owner: RecordType, id: string): readonly Member[] {
-  const own = owner.declaration?.members?.filter((member) => declares(member, id)) ?? [];
+  const own = (owner.declaration && membersByName(owner.declaration).get(id)) ?? [];
   if (own.length > 0) return own.map((declaration) => ({ declaration, owner }));
   return basesOf(machine, owner).flatMap((base) => findMembers(machine, base, id));
 }

@@ -106,6 +106,7 @@ export function callCuda(machine: Machine, name: Name, given: readonly Argument[
 
 /** Projects define `tex2D` for their own classes, and for coordinates in a vector. */
 function isOverloaded(machine: Machine, id: string, given: readonly Argument[]): boolean {
-  const isOwnType = ({ operand: { type } }: Argument): boolean => type.kind === 'record' && !!type.declaration;
+  const isOwnType = ({ operand: { type } }: Argument): boolean =>
+    type.kind === 'pointer' || (type.kind === 'record' && !!type.declaration);
   return given.some(isOwnType) && machine.lookups.visible(machine.frame.context.unit, id).length > 0;
 }

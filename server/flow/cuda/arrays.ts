@@ -33,7 +33,9 @@ function newArray(
 ): Value {
   const variants = variantsOf(machine, (pick) => describe((index) => Reader.of(machine, pick, given[index])));
   const options = variants.map(({ guard, value }) => {
-    const array = { ...value, call, shape: shapeOf(value) };
+    // A width of 0 is a placeholder that unseen code fills in, and so are the other sizes.
+    const sizes = value.size[0]?.amount.value === 0 ? { size: [] } : { shape: shapeOf(value) };
+    const array = { ...value, ...sizes, call };
     if (!machine.logic.isGuess(guard)) machine.facts.arrays.push(array);
     machine.lifetimes.set(array, beginLifetime(machine));
     return { guard, value: { kind: 'array', type: arrayType, array } as const };

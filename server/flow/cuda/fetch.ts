@@ -74,7 +74,12 @@ function resultOf(machine: Machine, fetch: FetchFact): Value {
   );
   const channel = (of: ResolvedType): Value => {
     if (of.kind !== 'scalar' || of.numeric !== 'float') return machine.unknown('texel', of);
-    const amount = machine.symbol({ name: 'texel', isInteger: false, ...(isUnit && { min: 0, max: 1 }) });
+    const amount = machine.symbol({
+      name: 'texel',
+      isInteger: false,
+      isLocal: true,
+      ...(isUnit && { min: 0, max: 1 }),
+    });
     machine.fetched.set(amount.symbol!, fetch);
     return numberOf(amount, of);
   };

@@ -33,9 +33,15 @@ export function launchKernel(
       const values = given.map(({ operand }) => load(machine, operand));
       const isRelevant =
         machine.lookups.leadsToTextures(resolved.context.unit, value.callee.id) || values.some(holdsTextures);
-      if (!isRelevant || isRepeat(machine, call, resolved, values)) return;
-      const launch = runOnDevice(machine, resolved, shape, values, call, () =>
-        invoke(machine, resolved, given, { call, callee: value.callee }),
+      const isSkipped = isRelevant && isRepeat(machine, resolved, values);
+      if (!isRelevant || (isSkipped && machine.loopDepth > 0)) return;
+      const launch = runOnDevice(
+        machine,
+        resolved,
+        shape,
+        values,
+        call,
+        () => isSkipped || invoke(machine, resolved, given, { call, callee: value.callee }),
       );
       machine.facts.launches.push(launch);
       if (launch.fetches.length > 0)
@@ -45,16 +51,18 @@ export function launchKernel(
   return zero();
 }
 
-/** A loop that launches a kernel with the same textures over and over shows nothing new. */
-function isRepeat(machine: Machine, call: Call, { declaration }: Resolved, values: readonly Value[]): boolean {
-  if (machine.loopDepth === 0) return false;
+const maxReadings = 3;
+
+/** Launching a kernel with the same textures and types over and over shows nothing new. */
+function isRepeat(machine: Machine, { declaration, context }: Resolved, values: readonly Value[]): boolean {
   const objects = values
     .flatMap((value) => texturesIn(value))
     .map((object) => `${machine.objects.indexOf(object)}:${object.released}`);
-  const counts = cached(machine.launchCounts, call, () => new Map<string, number>());
-  const key = `${declaration.name.id} ${objects.join()}`;
+  const types = [...context.bindings.values()].map((each) => (typeof each === 'number' ? '' : each.name));
+  const counts = cached(machine.launchCounts, declaration, () => new Map<string, number>());
+  const key = `${types.join()} ${objects.join()} ${machine.releases} ${objects.length === 0 ? machine.frame.statement?.text() : ''}`;
   counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts.get(key)! > 2;
+  return counts.get(key)! > maxReadings;
 }
 
 function noticeHostMemory(machine: Machine, value: Value, argument: Argument, call: Call): void {

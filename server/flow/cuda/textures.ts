@@ -68,6 +68,7 @@ export function readResource(
     : readChannelDesc(member.get('desc'));
   const memory = { ...unknown, format, pointer: start && pointerFact(start) };
   if (kind === 'linear') return { ...memory, shape: '1D', sizeInBytes: member.get('sizeInBytes').quantity };
+  if (member.get('width').constant === 0) return { ...memory, shape: '2D' };
   return {
     ...memory,
     shape: '2D',
