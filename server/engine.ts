@@ -8,6 +8,7 @@ import type { Project } from './project/project';
 import { checkFile } from './rules/check';
 import type { Finding, Fix } from './rules/finding';
 import { contains, pointerRefactor } from './rules/pointer-refactor';
+import { textureReferenceFindings } from './rules/texture-reference';
 import { withoutSuppressed } from './suppression';
 import type { Call } from './syntax/ir';
 import { walk } from './syntax/walk';
@@ -99,7 +100,7 @@ export class Engine {
   }
 
   private check(path: string): readonly Finding[] {
-    const found = checkFile(this.sources, this.analysis.factsOf(path), path);
+    const found = [...checkFile(this.sources, this.analysis.factsOf(path), path), ...textureReferenceFindings(this.sources, path)];
     return withoutSuppressed(this.sources, path, found).toSorted(
       (a, b) => a.at.start - b.at.start || (a.rule < b.rule ? -1 : 1),
     );

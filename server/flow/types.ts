@@ -32,7 +32,7 @@ export type ResolvedType =
   | ScalarType
   | VectorType
   | RecordType
-  | { readonly kind: 'handle'; readonly name: string; readonly of: 'texture' | 'surface' | 'array' }
+  | { readonly kind: 'handle'; readonly name: string; readonly of: 'texture' | 'surface' | 'array' | 'mipmapped' }
   | { readonly kind: 'pointer'; readonly name: string; readonly to: ResolvedType }
   /** C arrays, `std::array` and `std::vector`. */
   | {
@@ -84,7 +84,8 @@ builtIn.set('CUdeviceptr', { kind: 'pointer', name: 'CUdeviceptr', to: { kind: '
 for (const [of, names] of [
   ['texture', ['cudaTextureObject_t', 'CUtexObject']],
   ['surface', ['cudaSurfaceObject_t', 'CUsurfObject']],
-  ['array', ['cudaArray_t', 'cudaArray_const_t', 'cudaMipmappedArray_t', 'CUarray', 'CUmipmappedArray']],
+  ['array', ['cudaArray_t', 'cudaArray_const_t', 'CUarray']],
+['mipmapped', ['cudaMipmappedArray_t', 'cudaMipmappedArray_const_t', 'CUmipmappedArray']],
 ] as const) {
   for (const name of names) builtIn.set(name, { kind: 'handle', name, of });
 }

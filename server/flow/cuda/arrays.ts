@@ -13,6 +13,8 @@ import { Reader } from './reader';
 
 const arrayType = builtInType('cudaArray_t')!;
 
+const mipmappedType = builtInType('cudaMipmappedArray_t')!;
+
 type Described = Omit<ArrayFact, 'call' | 'shape'>;
 
 function shapeOf({ size, flags }: Described): Shape | undefined {
@@ -38,7 +40,7 @@ function newArray(
     const array = { ...value, ...sizes, call };
     if (!machine.logic.isGuess(guard)) machine.facts.arrays.push(array);
     machine.lifetimes.set(array, beginLifetime(machine));
-    return { guard, value: { kind: 'array', type: arrayType, array } as const };
+    return { guard, value: { kind: 'array', type: value.levels ? mipmappedType : arrayType, array } as const };
   });
   return choose(machine, options);
 }
