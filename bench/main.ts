@@ -5,6 +5,7 @@ import { benchCapture } from './capture';
 import { benchColdCheck, benchOwnProject, benchProjects } from './commands';
 import { benchEditing } from './editing';
 import { benchLimits } from './limits';
+import { benchPanel } from './panel';
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string', multiple: true } },
@@ -18,6 +19,7 @@ const groups: Record<string, (scratch: string) => Promise<void>> = {
   projects: benchProjects,
   limits: benchLimits,
   capture: benchCapture,
+  panel: benchPanel,
 };
 
 async function main(): Promise<void> {

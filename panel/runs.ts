@@ -1,10 +1,11 @@
 // Keeps the run on show in step with a subject and the user's settings.
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { DeviceSource, Launch } from '../model/launch';
 import type { Runner } from '../native/runner-client';
 import type { CallOptions } from '../native/runner-process';
 import type { SavedLaunch } from '../server/kernel/launch-file';
-import { applyOverrides } from '../server/kernel/overrides';
+import { applyOverrides, staleOverrides } from '../server/kernel/overrides';
 import type { BackendChoice, Notice, Query, Run } from '../webview/messages';
 import { failureNotices, noteNotices } from './notices';
 import { shownLaunch } from './shown-launch';
@@ -20,6 +21,10 @@ export function digestOf(source: DeviceSource): string {
   return createHash('sha256').update(JSON.stringify(source)).digest('hex');
 }
 
+function describeStale(path: string): string {
+  return `Your setting \`${path}\` no longer applies.`;
+}
+
 export class Runs {
   prepared?: Prepared;
   /** The prepared launch with the user's settings. */
@@ -30,6 +35,8 @@ export class Runs {
   stale = false;
   notices: Notice[] = [];
   private preparing?: Promise<Prepared>;
+  /** The first run since the source was last read that had these texels. */
+  private texels?: { readonly run: number; readonly sources: unknown };
 
   constructor(
     private readonly subject: Subject,
@@ -39,6 +46,7 @@ export class Runs {
   /** Makes the next attempt read the source again. */
   invalidate(): void {
     this.preparing = undefined;
+    this.texels = undefined;
   }
 
   /** Never rejects: a failure becomes notices. An aborted attempt leaves them to the one that follows. */
@@ -48,6 +56,7 @@ export class Runs {
       this.prepared = await (this.preparing ??= this.subject.prepare(attempt.instantiation));
       const { launch, source, linkedSizes } = this.prepared;
       notices.push(...(this.prepared.notices ?? []));
+      notices.push(...noteNotices({ notes: staleOverrides(launch, attempt.overrides).map(describeStale) }));
       this.launch = applyOverrides(launch, attempt.overrides, linkedSizes);
       if (source && attempt.allows(source)) {
         notices.unshift(...(await this.execute(source, this.launch, attempt.backend, options)));
@@ -86,12 +95,19 @@ export class Runs {
     options: CallOptions,
   ): Promise<Notice[]> {
     const summary = await this.runner.run({ source, launch, backend }, options);
-    this.current = { id: summary.id, launch: shownLaunch(launch), summary };
+    this.current = { ...this.describe(summary.id, launch), summary };
     return [...((await this.subject.judge?.(this.runner, summary)) ?? []), ...noteNotices(summary)];
   }
 
   private async load(launch: Launch, options: CallOptions): Promise<void> {
     const { id } = await this.runner.run({ launch, backend: 'auto' }, options);
-    this.current = { id, launch: shownLaunch(launch) };
+    this.current = this.describe(id, launch);
+  }
+
+  private describe(id: number, launch: Launch): Run {
+    const textures = launch.textures.map((texture) => ({ ...texture, sampler: texture.sampler.sRGB }));
+    const sources = [textures, launch.buffers];
+    if (!isDeepStrictEqual(sources, this.texels?.sources)) this.texels = { run: id, sources };
+    return { id, launch: shownLaunch(launch), texelsAsIn: this.texels?.run };
   }
 }

@@ -12,14 +12,14 @@ const backendNames: Record<BackendChoice, string> = { auto: 'Auto', gpu: 'GPU', 
 function Executor({ summary }: { summary: RunSummary }): VNode {
   const { backend, device, compiler, fetches, milliseconds } = summary;
   const how = backend === 'gpu' ? 'ran on the GPU' : 'ran on the CPU, with a model of the texture unit';
-  const timing = `Compiled by ${compiler} in ${Math.round(milliseconds.compile)} ms`;
+  const [compile, execute] = [milliseconds.compile, milliseconds.execute].map((time) => formatValue(time, 2));
   return (
     <span class="executor">
       <span class="badge" title={`The kernel ${how}: ${device}`}>
         {backend === 'gpu' ? `GPU · ${device}` : 'CPU · modelled texture unit'}
       </span>
-      <span class="muted" title={timing}>
-        {counted(fetches, 'fetch', 'fetches')} in {formatValue(milliseconds.execute, 2)} ms
+      <span class="muted" title={`Compiled by ${compiler} in ${compile} ms, and run with tracing in ${execute} ms`}>
+        {counted(fetches, 'fetch', 'fetches')}
       </span>
     </span>
   );
@@ -28,6 +28,7 @@ function Executor({ summary }: { summary: RunSummary }): VNode {
 function RunTools({ state: { busy, run, pinned }, controls }: { state: PanelState; controls: Controls }): VNode {
   return (
     <>
+      <span class="stop">{busy && <Button icon="stop" title="Stop" onClick={() => send({ kind: 'stop' })} />}</span>
       <Select
         label="Executor"
         value={controls.backend}
@@ -38,7 +39,6 @@ function RunTools({ state: { busy, run, pinned }, controls }: { state: PanelStat
       <Button icon="play" primary title="Run the kernel" onClick={() => send({ kind: 'run' })}>
         Run
       </Button>
-      <Button icon="stop" title="Stop" disabled={!busy} onClick={() => send({ kind: 'stop' })} />
       <Button
         icon="live"
         title="Rerun on each edit of the source"

@@ -15,6 +15,8 @@ export interface Run {
   readonly launch: Launch;
   /** Absent where the launch's data was loaded but no kernel ran. */
   readonly summary?: RunSummary;
+  /** An earlier run whose textures had the same texels, so that they need not be sent again. */
+  readonly texelsAsIn?: number;
   /** Where a report has the fetches of only some pixels of an output: those pixels, by `imageKey`. */
   readonly pickable?: Readonly<Record<string, readonly Dimensions[]>>;
 }

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { ask } from './host';
+import { ask, panelState } from './host';
 import type { Queries, Query } from './messages';
 
 export interface Answer<Value> {
@@ -13,6 +13,13 @@ export interface Answer<Value> {
 /** How many components wait for an answer. */
 export const pendingAnswers = signal(0);
 
+/** The earliest run that would give the same answer about `topic`. */
+function answeringRun(run: number, topic: object | undefined): number {
+  const current = panelState.peek()?.run;
+  const isTexture = topic && 'kind' in topic && topic.kind === 'texture';
+  return (isTexture && current?.id === run && current.texelsAsIn) || run;
+}
+
 /** Asks the host whenever the question changes. One question is out at a time, so a fast pan skips those between. */
 export function useAnswer<Name extends keyof Queries>(
   run: number | undefined,
@@ -20,7 +27,7 @@ export function useAnswer<Name extends keyof Queries>(
   args: Parameters<Queries[Name]> | undefined,
 ): Answer<ReturnType<Queries[Name]>> {
   type Value = ReturnType<Queries[Name]>;
-  const key = run === undefined || !args ? undefined : JSON.stringify([run, name, args]);
+  const key = run === undefined || !args ? undefined : JSON.stringify([answeringRun(run, args[0]), name, args]);
   const [settled, setSettled] = useState<{ key?: string; value?: Value; refusal?: string }>({});
   const asking = useRef(false);
   const pending = key !== undefined && key !== settled.key;

@@ -17,9 +17,6 @@ export interface AttachOptions {
   readonly memento?: (choices: Choices) => unknown;
 }
 
-/** Lets a burst of keystrokes, or the edits of one quick-fix, cause one run. */
-const editDelayMilliseconds = 30;
-
 function pageFor(webview: Webview, assets: Uri, title: string): string {
   const address = (name: string): string => escapeHtml(webview.asWebviewUri(Uri.joinPath(assets, name)).toString());
   return panelPage(title, (nonce) => ({
@@ -34,7 +31,8 @@ function followEdits(session: Session): Disposable {
   const changed = ({ fsPath }: Uri): void => {
     if (!session.follows(fsPath)) return;
     clearTimeout(timer);
-    timer = setTimeout(() => void session.sourceChanged(), editDelayMilliseconds);
+    // After the language client has heard of the edit too.
+    timer = setTimeout(() => void session.sourceChanged());
   };
   const watcher = workspace.createFileSystemWatcher('**');
   const isOpen = (uri: Uri): boolean => workspace.textDocuments.some((open) => open.uri.fsPath === uri.fsPath);
@@ -86,6 +84,7 @@ export function attachPanel(
     open = false;
     parts.dispose();
   });
+  panel.iconPath = Uri.joinPath(context.extensionUri, 'media', 'icon.png');
   webview.options = { enableScripts: true, localResourceRoots: [assets] };
   webview.html = pageFor(webview, assets, subject.kernel);
   return session;

@@ -38,8 +38,8 @@ function latticeOf(launch: Launch): ThreadId[] {
 async function fetchesToKeep(runner: Runner, { id, launch }: Run, total: number): Promise<KeptFetch[]> {
   const kept: KeptFetch[] = [];
   const keep = ({ fetches }: FetchPage): void => {
- for (const { footprint: _, ...fetch } of fetches) kept.push(fetch);
-};
+    for (const { footprint: _, ...fetch } of fetches) kept.push(fetch);
+  };
   if (total <= maxFetches) {
     for (let from = 0; from < total; from += pageSize) keep(await runner.ask(id, 'fetches', [{}, from, pageSize]));
     return kept;

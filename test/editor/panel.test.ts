@@ -38,7 +38,10 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
   }
 
   beforeAll(async () => {
-    editor = await openEditor({ copyOf: path.join(projectRoot, 'examples') });
+    editor = await openEditor({
+      copyOf: path.join(projectRoot, 'examples'),
+      settings: { 'editor.inlayHints.enabled': 'off' },
+    });
     await editor.command('workbench.action.closeSidebar');
   });
   afterAll(() => editor?.close());

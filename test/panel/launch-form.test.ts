@@ -20,6 +20,15 @@ describe.skipIf(lacks('Chromium', chromiumPath))('the launch form', () => {
     expect(await output.readout({ x: 5, y: 3 })).toEqual(['(5, 3)', '44.5']);
   });
 
+  it('shows new texels when the data or the size changes', async () => {
+    const panel = await openPanel(scene(shifted));
+    await panel.choose('Data', 'Ones');
+    expect((await panel.viewer('Texture').readout({ x: 5, y: 3 }))[1]).toBe('1');
+    await panel.choose('Data', 'Index');
+    await panel.enter('Size x', 32);
+    expect((await panel.viewer('Texture', { width: 32, height: 8 }).readout({ x: 5, y: 3 }))[1]).toBe('101');
+  });
+
   it('keeps a number that its setting cannot have from the host', async () => {
     const panel = await openPanel(scene(shifted));
     await panel.enter('Grid x', 0);

@@ -32,7 +32,7 @@ export interface Region extends Rectangle {
 const margin = 12;
 const maxZoom = 320;
 const stripHeight = 18;
-const overviewSide = 512;
+const overviewSide = 256;
 
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
@@ -99,7 +99,7 @@ function stepFor(texelsPerValue: number): number {
 
 /** The whole image, thinned out to a size that is quick to send. */
 export function overviewRegion(image: Size): Region {
-  const side = isPlot(image) ? overviewSide * 16 : overviewSide;
+  const side = isPlot(image) ? overviewSide * 32 : overviewSide;
   return { x: 0, y: 0, ...image, step: stepFor(Math.max(image.width, image.height) / side) };
 }
 
