@@ -7,6 +7,10 @@
 #include <set>
 
 inline std::string demangled(const char *name) {
+  // With -rdc, the name of what is private to a file follows a prefix that gives its own length.
+  unsigned length;
+  int start = 0;
+  if (sscanf(name, "__nv_static_%u_%n", &length, &start) == 1 && start + length < strlen(name)) name += start + length + 1;
   // Without this test a kernel called `f` would come back as `float`.
   char *text = strncmp(name, "_Z", 2) ? nullptr : abi::__cxa_demangle(name, nullptr, nullptr, nullptr);
   const std::string result = text ? text : name;
