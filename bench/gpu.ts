@@ -1,4 +1,4 @@
-// The runner's speed and memory, through its client. Rows that need a GPU are left out where there is none.
+// The runner's speed and memory, through its client.
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -6,26 +6,13 @@ import type { Launch, LaunchTexture } from '../model/launch';
 import type { Sampler } from '../model/sampler';
 import type { Backend, RunSummary } from '../model/trace';
 import type { Runner } from '../native/runner-client';
-import { scratchFolder } from '../native/scratch';
 import { bufferOf, hasGpu, kernelOf, launchOf, newRunner, sourceOf, textureOf } from '../test/runner/launches';
 import peerSource from './gpu-peer.cu?raw';
+import { medianMilliseconds, report } from './report';
+import { megabytesOf } from './usage';
 
 const megabyte = 2 ** 20;
 const output = { kind: 'buffer', name: 'out', level: 0, z: 0 } as const;
-
-function report(what: string, figure: string): void {
-  console.log(`${what.padEnd(64)}${figure}`);
-}
-
-async function medianMilliseconds(turns: number, work: (turn: number) => unknown): Promise<number> {
-  const times: number[] = [];
-  for (let turn = 0; turn < turns; turn++) {
-    const start = performance.now();
-    await work(turn);
-    times.push(performance.now() - start);
-  }
-  return times.sort((a, b) => a - b)[turns >> 1]!;
-}
 
 function square(side: number, sampler: Partial<Sampler> = {}, texture: Partial<LaunchTexture> = {}): Launch {
   const image = textureOf(
@@ -58,27 +45,27 @@ async function frame(runner: Runner, backend: Backend, statements: string, launc
 
 const settingOf = (turn: number): Partial<Sampler> => ({ filter: turn % 2 ? 'linear' : 'point' });
 
-function numberFrom(program: string, ...parameters: string[]): number {
-  return parseFloat(execFileSync(program, parameters, { encoding: 'utf8' }));
+const hostMegabytes = (runner: Runner): number => megabytesOf(runner.processId, 'VmRSS');
+
+function gpuMegabytes(): number {
+  return parseFloat(
+    execFileSync('nvidia-smi', ['--query-gpu=memory.used', '--format=csv,noheader,nounits'], { encoding: 'utf8' }),
+  );
 }
 
-const hostMegabytes = (runner: Runner): number => numberFrom('ps', '-o', 'rss=', '-p', `${runner.processId}`) / 1024;
-const gpuMegabytes = (): number => numberFrom('nvidia-smi', '--query-gpu=memory.used', '--format=csv,noheader,nounits');
-
-async function withNvcc(): Promise<number> {
-  const folder = scratchFolder();
-  writeFileSync(path.join(folder.path, 'peer.cu'), peerSource);
+function withNvcc(scratch: string): Promise<number> {
+  writeFileSync(path.join(scratch, 'peer.cu'), peerSource);
   return medianMilliseconds(3, () => {
-    execFileSync('nvcc', ['-arch=native', 'peer.cu', '-o', 'peer'], { cwd: folder.path });
-    execFileSync(path.join(folder.path, 'peer'));
-  }).finally(() => folder.free());
+    execFileSync('nvcc', ['-arch=native', 'peer.cu', '-o', 'peer'], { cwd: scratch });
+    execFileSync(path.join(scratch, 'peer'));
+  });
 }
 
-async function liveOnGpu(runner: Runner): Promise<void> {
+async function liveOnGpu(runner: Runner, scratch: string): Promise<void> {
   report('GPU', (await frame(runner, 'gpu', shear(1024), square(1024))).device);
   // A gain that was never compiled before, so that no cache of NVRTC's can answer.
   const edit = await medianMilliseconds(15, () => frame(runner, 'gpu', shear(1024, Math.random()), square(1024)));
-  const peer = await withNvcc();
+  const peer = await withNvcc(scratch);
   report(
     'GPU, 1024²: kernel edit to frame',
     `${edit.toFixed(1)} ms; nvcc ${peer.toFixed(0)} ms (${(peer / edit).toFixed(1)}×)`,
@@ -93,10 +80,10 @@ async function rerunsOn(backend: Backend, runner: Runner): Promise<void> {
   const rerun = (turn: number): unknown =>
     frame(runner, backend, shear(32), square(32, settingOf(turn), { size: [32 + (turn % 7), 32, 1] }));
   const held = (): string => `${hostMegabytes(runner).toFixed(0)}${backend === 'gpu' ? ` + ${gpuMegabytes()}` : ''} MB`;
-  await medianMilliseconds(300, rerun);
+  await medianMilliseconds(1000, rerun);
   const before = held();
   await medianMilliseconds(1000, rerun);
-  report(`${backend.toUpperCase()}: memory before and after 1,000 reruns`, `${before}, then ${held()}`);
+  report(`${backend.toUpperCase()}: memory after 1,000 reruns, and after 2,000`, `${before}, then ${held()}`);
 }
 
 async function atScale(
@@ -131,28 +118,25 @@ async function liveOnCpu(runner: Runner): Promise<void> {
   }
 }
 
-const volume = square(
-  1024,
-  { read: 'normalized' },
-  { shape: '3D', size: [512, 512, 512], format: { type: 'u8', channels: 1 } },
-);
-const onCpu: Record<string, (runner: Runner) => Promise<void>> = {
-  cpu: liveOnCpu,
-  cpuReruns: (runner) => rerunsOn('cpu', runner),
-};
-const onGpu: typeof onCpu = {
-  live: liveOnGpu,
-  reruns: (runner) => rerunsOn('gpu', runner),
-  blur: (runner) => atScale(runner, '4096² blur', blur(4096), square(4096), 2 * 4 * 4096 ** 2),
-  march: (runner) => atScale(runner, 'march through 512³', march, volume, 512 ** 3 + 4 * 1024 ** 2),
-};
-
-async function main(wanted: readonly string[]): Promise<void> {
-  for (const [name, measure] of Object.entries({ ...(hasGpu ? onGpu : {}), ...onCpu })) {
-    if (wanted.length > 0 && !wanted.includes(name)) continue;
-    const runner = newRunner();
-    await measure(runner).finally(() => runner.dispose());
-  }
+async function withRunner(measure: (runner: Runner) => Promise<void>): Promise<void> {
+  const runner = newRunner();
+  await measure(runner).finally(() => runner.dispose());
 }
 
-void main(process.argv.slice(2));
+export async function benchGpu(scratch: string): Promise<void> {
+  if (!hasGpu) return report('GPU', 'none, so its rows are left out');
+  const volume = square(
+    1024,
+    { read: 'normalized' },
+    { shape: '3D', size: [512, 512, 512], format: { type: 'u8', channels: 1 } },
+  );
+  await withRunner((runner) => liveOnGpu(runner, scratch));
+  await withRunner((runner) => rerunsOn('gpu', runner));
+  await withRunner((runner) => atScale(runner, '4096² blur', blur(4096), square(4096), 2 * 4 * 4096 ** 2));
+  await withRunner((runner) => atScale(runner, 'march through 512³', march, volume, 512 ** 3 + 4 * 1024 ** 2));
+}
+
+export async function benchCpu(): Promise<void> {
+  await withRunner(liveOnCpu);
+  await withRunner((runner) => rerunsOn('cpu', runner));
+}

@@ -4,6 +4,7 @@ import { scratchFolder } from '../native/scratch';
 import { benchCapture } from './capture';
 import { benchColdCheck, benchOwnProject, benchProjects } from './commands';
 import { benchEditing } from './editing';
+import { benchCpu, benchGpu } from './gpu';
 import { benchLimits } from './limits';
 import { benchPanel } from './panel';
 
@@ -18,6 +19,8 @@ const groups: Record<string, (scratch: string) => Promise<void>> = {
   cold: benchColdCheck,
   projects: benchProjects,
   limits: benchLimits,
+  gpu: benchGpu,
+  cpu: benchCpu,
   capture: benchCapture,
   panel: benchPanel,
 };

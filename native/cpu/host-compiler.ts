@@ -37,9 +37,14 @@ const options = [
   '-U_FORTIFY_SOURCE',
   ...(process.platform === 'darwin' ? ['-D_XOPEN_SOURCE=700', '-D_DARWIN_C_SOURCE'] : []),
 ];
-const linkOptions = ['-shared', ...(process.platform === 'win32' ? ['-static'] : [])];
+const linkOptions = [
+  '-shared',
+  ...({ win32: ['-static'], darwin: [] }[process.platform as string] ?? ['-Wl,--no-undefined']),
+];
 
 const dynamicSharedArray = /\b(?:extern\s+__shared__|__shared__\s+extern)\b([^;[]*?)(\w+)\s*\[\s*\]([^;]*);/g;
+const externVariable =
+  /\b(?:extern\s+__(?:constant|device)__|__(?:constant|device)__\s+extern)\b[^;(){}=[]*\b(\w+)\s*[;[]/g;
 
 /** Errors that mean the CPU lacks something, with the name of that thing. */
 const lacking = [
@@ -59,10 +64,29 @@ function sharedFiles(): Record<string, string> {
   };
 }
 
+/** An `extern` may be declared again, but the reference that takes its place may not. */
+function bindDynamicShared(text: string): string {
+  const globals = new Set<string>();
+  return text.replace(dynamicSharedArray, (_, type: string, name: string, rest: string, offset: number) => {
+    const before = text.slice(0, offset);
+    const isGlobal = before.split('{').length === before.split('}').length;
+    if (isGlobal && globals.has(name)) return '';
+    if (isGlobal) globals.add(name);
+    return `static ${type} (&${name})[]${rest} = ::texelscope::DynamicShared();`;
+  });
+}
+
+/** As nvcc does, takes an `extern` device variable that is declared nowhere else for a definition. */
+function defineExternVariables(text: string): string {
+  return text.replace(externVariable, (declaration, name: string) => {
+    const declarations = text.match(new RegExp(`__(?:constant|device)__[^;(){}=]*\\b${name}\\s*[;[={]`, 'g'));
+    return declarations?.length === 1 ? declaration.replace(/\bextern\b/, '') : declaration;
+  });
+}
+
+/** Rewrites what no macro can. */
 function forHost(text: string): string {
-  return text
-    .replace(dynamicSharedArray, 'static $1 (&$2)[]$3 = ::texelscope::DynamicShared();')
-    .replace(/\b__asm(?:__)?\b/g, 'asm');
+  return defineExternVariables(bindDynamicShared(text)).replace(/\b__asm(?:__)?\b/g, 'asm');
 }
 
 function exportsOf(kernel: string, symbols: readonly string[]): string {

@@ -53,6 +53,20 @@ TEXELSCOPE_ROUNDED(mul, *)
 TEXELSCOPE_ROUNDED(div, /)
 inline float __frcp_rn(float x) { return 1 / x; }
 
+#define TEXELSCOPE_DIRECTED(suffix, limit)                                                  \
+  inline float __double2float_##suffix(double x) {                                          \
+    const float nearest = x;                                                                \
+    return (nearest - x) * (limit - x) < 0 ? nextafterf(nearest, limit) : nearest;          \
+  }                                                                                         \
+  inline float __fadd_##suffix(float a, float b) { return __double2float_##suffix((double)a + b); } \
+  inline float __fsub_##suffix(float a, float b) { return __double2float_##suffix((double)a - b); } \
+  inline float __fmul_##suffix(float a, float b) { return __double2float_##suffix((double)a * b); } \
+  inline float __fdiv_##suffix(float a, float b) { return __double2float_##suffix((double)a / b); } \
+  inline float __fmaf_##suffix(float a, float b, float c) { return __double2float_##suffix((double)a * b + c); }
+TEXELSCOPE_DIRECTED(rz, 0.0f)
+TEXELSCOPE_DIRECTED(ru, INFINITY)
+TEXELSCOPE_DIRECTED(rd, -INFINITY)
+
 // Conversions saturate, and turn a NaN into 0.
 #define TEXELSCOPE_CONVERT(name, T, low, high)                                                   \
   inline T name##_rz(double x) { return x != x ? 0 : x <= low ? low : x >= (double)high ? high : (T)x; } \
@@ -104,6 +118,11 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned picks) {
 inline unsigned __vsadu4(unsigned a, unsigned b) {
   unsigned sum = 0;
   for (int shift = 0; shift < 32; shift += 8) sum = __usad(a >> shift & 0xff, b >> shift & 0xff, sum);
+  return sum;
+}
+template <class T>
+inline T __dp4a(T a, T b, T sum) {
+  for (int shift = 0; shift < 32; shift += 8) sum += (a << shift >> 24) * (b << shift >> 24);
   return sum;
 }
 

@@ -41,6 +41,8 @@ export function describeError({ at, message }: CompilerMessage): string {
 
 export function compileFailure(compiler: string, log: string, code: string): RunFailure {
   const errors = errorsIn(log, code);
-  const cause = errors[0] ? describeError(errors[0]) : log.trim().slice(0, maxLogLength);
+  const cause = errors[0]
+    ? describeError(errors[0])
+    : (/undefined reference to .*/.exec(log)?.[0] ?? log.trim()).slice(0, maxLogLength);
   return new RunFailure('compile', `The kernel does not compile with ${compiler}: ${cause}`, errors);
 }

@@ -1,6 +1,7 @@
 // Writes the C++ that stands between a kernel and CUDA's fetch functions.
 import { type FetchFunction, isSurfaceAccess } from '../../model/fetch-functions';
 import { type DeviceSource, lineMarker } from '../../model/launch';
+import oldWarpIntrinsics from './old-warp-intrinsics.h?raw';
 import { numberedFunctions, takesIntegers } from './structs';
 
 /** The file name under which compilers report our own code. */
@@ -107,5 +108,7 @@ export function userCode({ text, defines }: DeviceSource, traced: boolean): stri
   const definitions = defines.map(
     (define) => `#define ${define.includes('=') ? define.replace('=', ' ') : `${define} 1`}\n`,
   );
-  return `${marker}${definitions.join('')}${text}\n${lineMarker(ownFile, 1)}`;
+  // Only where they are called, since the toolkit's own headers declare these names.
+  const old = /\b__(any|all|ballot|shfl(_up|_down|_xor)?)\s*\(/.test(text) ? oldWarpIntrinsics : '';
+  return `${marker}${old}${definitions.join('')}${text}\n${lineMarker(ownFile, 1)}`;
 }

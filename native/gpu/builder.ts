@@ -6,7 +6,7 @@ import { gpuSites, userCode } from '../device/instrument';
 import recorderHeader from '../device/recorder.h?raw';
 import { RunFailure, type RunnerSettings } from '../protocol';
 import { findNvrtcLibraries, findToolkits } from '../toolkit';
-import type { Compiled, CompileJob, DeviceCompiler } from './compiler';
+import type { Compiled, DeviceCompiler } from './compiler';
 import { versionText } from './driver';
 import { Nvcc } from './nvcc';
 import { Nvrtc } from './nvrtc';
@@ -94,18 +94,20 @@ export class Builder {
     symbols: readonly string[],
     traced: boolean,
   ): Built {
-    // Linking spares each edit the recorder's compile time, but a driver's linker reads nothing newer than itself.
-    const relocatable = traced && compiler.version <= this.driverVersion;
-    const prelude = traced ? (relocatable ? fetchHeader + supportHeader : recorder) + gpuSites(source) : '';
-    const job: CompileJob = {
-      ...source,
-      text: prelude + userCode(source, traced),
-      names: [source.kernel, ...symbols],
-      relocatable,
-      maxRegisters: kernelRegisters,
+    const compile = (prelude: string, relocatable: boolean): Compiled => {
+      const text = prelude + userCode(source, traced);
+      const job = { ...source, text, names: [source.kernel, ...symbols], relocatable, maxRegisters: kernelRegisters };
+      return compiler.compile(job, this.architecture);
     };
-    const kernel = compiler.compile(job, this.architecture);
-    return { compiler: compiler.name, kernel, support: relocatable ? this.supportFor(compiler) : undefined };
+    // Linking spares each edit the recorder's compile time, but a driver's linker reads nothing newer than itself.
+    if (traced && compiler.version <= this.driverVersion) {
+      const kernel = compile(fetchHeader + supportHeader + gpuSites(source), true);
+      // An `extern` variable with no definition would not link. Compiled whole, it counts as one.
+      if (!/^\.extern \.(const|global)/m.test(kernel.ptx)) {
+        return { compiler: compiler.name, kernel, support: this.supportFor(compiler) };
+      }
+    }
+    return { compiler: compiler.name, kernel: compile(traced ? recorder + gpuSites(source) : '', false) };
   }
 
   private supportFor(compiler: DeviceCompiler): Compiled {

@@ -75,7 +75,10 @@ export class GpuExecutor implements Executor {
 
   private watching({ kernel, support }: Built): Uint8Array {
     if (!support)
-      throw new RunFailure('unavailable', "Finding an element's writer needs a driver as new as the toolkit.");
+      throw new RunFailure(
+        'unavailable',
+        "An element's writer cannot be found in a kernel that had to be built whole.",
+      );
     const image = Buffer.from(`${watchStores(kernel.ptx)}\0`);
     return link(this.driver, [{ image, isPtx: true }, support], kernelRegisters);
   }

@@ -42,6 +42,11 @@ onEachExecutor(
       expect((await floatsOf(runner, id))[9]).toBe(9);
     });
 
+    test('names a function that has no definition', async () => {
+      const source = sourceOf(`__device__ float elsewhere(int); ${kernelOf('out[0] = elsewhere(x);')}`);
+      await expect(runner.run({ ...request(copy), source })).rejects.toMatchObject(failure('compile', /elsewhere/));
+    });
+
     test('stops an endless kernel, and keeps the pinned run', async () => {
       const pinned = await run(copy);
       runner.pin(pinned.id);

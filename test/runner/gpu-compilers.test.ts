@@ -62,10 +62,14 @@ describe.skipIf(lacks('NVRTC', existsSync(cudaPath)))('device code', () => {
     );
   });
 
-  test('is linked under a driver as new as NVRTC, and refused under a much older one', () => {
-    const version = Number(/\d+\.\d/.exec(builderFor(99000).build(copy, [], false).compiler)) * 1000;
-    const { kernel, support } = builderFor(version).build(copy, [], true);
-    expect([kernel.isPtx, support?.isPtx]).toEqual([false, false]);
+  test('holds the recorder itself where the driver could not link it', () => {
+    const declared = sourceOf(`extern __constant__ float gain; ${kernelOf('out[x] = gain * tex2D<float>(t, x, y);')}`);
+    const { kernel, support } = builderFor(99000).build(declared, ['gain'], true);
+    expect([kernel.loweredNames[1], support]).toEqual(['gain', undefined]);
+    expect(kernel.ptx).toMatch(/^\.(visible \.)?const .* gain;/m);
+  });
+
+  test('is refused where the driver is a major version older than every compiler', () => {
     expect(() => builderFor(10020)).toThrow(/driver supports CUDA 10\.2, .*NVRTC.* Update the driver/);
   });
 

@@ -47,6 +47,13 @@ onEachExecutor((runner, backend) => {
     expect((await output(code, oneBlock(64))).slice(0, 4)).toEqual([496, 1520, 44 + 39 + 43, 1]);
   });
 
+  test('has the warp intrinsics of old GPUs, directed rounding and a twice declared shared array', async () => {
+    const statements = `pool[x] = __shfl_xor(x, 1) + __popc(__ballot(x < 3)) + __dp4a(-1, x, 0);
+      out[x] = x < 2 ? pool[x] + tex2D<float>(t, 0, 0) : x == 2 ? __fmul_ru(4097, 4097 + out[x]) : __fmul_rz(-4099, 4097 + out[x]);`;
+    const code = `extern __shared__ float pool[];\nextern __shared__ float pool[];\n${kernelOf(statements)}`;
+    expect(await output(code, oneBlock(4, { sharedBytes: 16 }))).toEqual([4, 2, 4097 * 4097 + 1, -4099 * 4097 + 1]);
+  });
+
   test('lays out structs, and finds handles in them, in arrays and in constant memory', async () => {
     const code = `struct Scene { char tag; float4 tint; cudaTextureObject_t image; double gain; float* out; };
       namespace lib { __constant__ cudaTextureObject_t fixed; static __constant__ float taps[4]; }
@@ -86,6 +93,12 @@ onEachExecutor((runner, backend) => {
     );
     for (let again = 0; again < 2; again++)
       expect(await output(code, launch, { kernel: 'k<float, 100>' })).toEqual([137, 211, 4.25]);
+  });
+
+  test('sets a variable that is only declared', async () => {
+    const code = `extern __device__ __constant__ float gain[2]; extern __constant__ float bias; __constant__ float bias = 1;
+      ${kernelOf('out[0] = tex2D<float>(t, 2, 0) * gain[0] + bias;')}`;
+    expect(await output(code, oneBlock(1, { symbols: [{ name: 'gain', value: scalar('f32', 3) }] }))).toEqual([7]);
   });
 
   test('translates the handles of a capture', async () => {
