@@ -1,5 +1,5 @@
 import { appendTo } from '../syntax/multimap';
-import { hashWord, type MacroSummary, type WordSet } from './words';
+import { hashWord, summarizeMacro, type WordSet } from './words';
 
 /** What a file must spell for an identifier to appear in it once macros are expanded. */
 export interface Triggers {
@@ -22,11 +22,15 @@ interface Paste {
 /** Which macros of a project lead to which identifiers, whatever includes what. */
 export class MacroGraph {
   private readonly macrosSpelling = new Map<number, string[]>();
+  private readonly defined = new Set<number>();
   private readonly pastes = new Map<string, Paste>();
   private readonly usesByFile = new WeakMap<WordSet, Map<ReadonlySet<number>, boolean>>();
 
-  constructor(macros: Iterable<MacroSummary>) {
-    for (const { name, words, pastes } of macros) {
+  /** Each is a `#define` line from the macro's name on. */
+  add(definitions: Iterable<string>): void {
+    for (const paste of this.pastes.values()) paste.users = undefined;
+    for (const { name, words, pastes } of [...definitions].flatMap((line) => summarizeMacro(line) ?? [])) {
+      this.defined.add(hashWord(name));
       for (const word of words)
         if (this.macrosSpelling.get(word)?.at(-1) !== name) appendTo(this.macrosSpelling, word, name);
       for (const pieces of pastes) {
@@ -36,6 +40,10 @@ export class MacroGraph {
         this.pastes.get(key)!.macros.push(name);
       }
     }
+  }
+
+  defines(name: string): boolean {
+    return this.defined.has(hashWord(name));
   }
 
   triggersOf(id: string): Triggers {

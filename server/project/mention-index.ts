@@ -1,5 +1,6 @@
 import { MacroGraph, type Triggers } from './macro-graph';
-import { definitionLines, summarizeMacro, WordSet, type MacroSummary } from './words';
+import { Postings } from './postings';
+import { definitionLines, WordSet } from './words';
 
 interface IndexedFile {
   readonly text: string;
@@ -10,12 +11,20 @@ interface IndexedFile {
 interface Answer {
   readonly triggers: Triggers;
   paths?: Set<string>;
+  /** The last change that `paths` reflects. */
+  asOf: number;
 }
+
+const mostChangedFiles = 200;
 
 /** Says which files may hold an identifier once macros are expanded, without preprocessing any. */
 export class MentionIndex {
   private readonly files = new Map<string, IndexedFile>();
   private readonly answers = new Map<string, Answer>();
+  /** The files that changed since `postings` was made, each with the number of its last change. */
+  private readonly changed = new Map<string, number>();
+  private changes = 0;
+  private postings: Postings | undefined;
   private graph: MacroGraph | undefined;
   private outsideDefinitions: readonly string[] = [];
 
@@ -24,12 +33,14 @@ export class MentionIndex {
     if (before?.text === text) return;
     const file: IndexedFile = { text };
     this.files.set(path, file);
+    if (this.postings) this.changed.set(path, ++this.changes);
+    if (this.changed.size > mostChangedFiles) this.forgetPostings();
     if (!this.graph) return;
-    if (definitionsOf(file).join('\n') !== (before ? definitionsOf(before).join('\n') : '')) return this.forgetMacros();
-    for (const { triggers, paths } of this.answers.values()) {
-      if (paths && this.graph.isTriggered(wordsOf(file), triggers)) paths.add(path);
-      else paths?.delete(path);
-    }
+    const [old, now] = [before ? definitionsOf(before) : [], definitionsOf(file)];
+    if (old.join('\n') === now.join('\n')) return;
+    if (old.length === 0) this.graph.add(now);
+    else this.graph = undefined;
+    this.answers.clear();
   }
 
   /** Starts from what another index knows of its files. */
@@ -45,45 +56,68 @@ export class MentionIndex {
   /** Macros from compiler flags, as `NAME value`. */
   setOutsideDefinitions(definitions: readonly string[]): void {
     this.outsideDefinitions = definitions;
-    this.forgetMacros();
+    this.graph = undefined;
+    this.answers.clear();
   }
 
   /** Does one file's share of the work now, rather than at the first question. */
   prepare(path: string): void {
     const file = this.files.get(path);
-    if (file) [wordsOf, definitionsOf].forEach((compute) => compute(file));
+    if (!file) return;
+    wordsOf(file);
+    definitionsOf(file);
+  }
+
+  /** Whether any file or flag defines the macro, if only in a comment. */
+  isDefinedAnywhere(name: string): boolean {
+    return this.macroGraph().defines(name);
   }
 
   mayMention(path: string, id: string): boolean {
     const file = this.files.get(path);
-    const { triggers, paths } = this.answerFor(id);
-    return paths?.has(path) ?? (file !== undefined && this.macroGraph().isTriggered(wordsOf(file), triggers));
+    return file !== undefined && this.macroGraph().isTriggered(wordsOf(file), this.answerFor(id).triggers);
   }
 
   pathsMentioning(id: string): ReadonlySet<string> {
     const answer = this.answerFor(id);
-    return (answer.paths ??= new Set([...this.files.keys()].filter((path) => this.mayMention(path, id))));
+    const { words, pastes } = answer.triggers;
+    const suspects = answer.paths
+      ? []
+      : this.allPostings().candidates(
+          new Set([words, ...pastes.map(({ macros }) => macros)].flatMap((each) => [...each])),
+        );
+    if (answer.asOf < this.changes)
+      for (const [path, change] of this.changed) if (change > answer.asOf) suspects.push(path);
+    answer.asOf = this.changes;
+    answer.paths ??= new Set();
+    for (const path of suspects) {
+      if (this.mayMention(path, id)) answer.paths.add(path);
+      else answer.paths.delete(path);
+    }
+    return answer.paths;
   }
 
   private answerFor(id: string): Answer {
     let answer = this.answers.get(id);
-    if (!answer) this.answers.set(id, (answer = { triggers: this.macroGraph().triggersOf(id) }));
+    if (!answer) this.answers.set(id, (answer = { triggers: this.macroGraph().triggersOf(id), asOf: 0 }));
     return answer;
   }
 
+  private allPostings(): Postings {
+    return (this.postings ??= new Postings([...this.files.keys()], Array.from(this.files.values(), wordsOf)));
+  }
+
   private macroGraph(): MacroGraph {
-    return (this.graph ??= new MacroGraph(this.macros()));
-  }
-
-  private *macros(): Iterable<MacroSummary> {
-    for (const line of new Set([this.outsideDefinitions, ...[...this.files.values()].map(definitionsOf)].flat())) {
-      const macro = summarizeMacro(line);
-      if (macro) yield macro;
+    if (!this.graph) {
+      this.graph = new MacroGraph();
+      this.graph.add(new Set([this.outsideDefinitions, ...Array.from(this.files.values(), definitionsOf)].flat()));
     }
+    return this.graph;
   }
 
-  private forgetMacros(): void {
-    this.graph = undefined;
+  private forgetPostings(): void {
+    this.postings = undefined;
+    this.changed.clear();
     this.answers.clear();
   }
 }

@@ -5,6 +5,7 @@ import type { Flags, SourceFile, Sources } from '../syntax/ir';
 import { Lines } from '../syntax/lines';
 import { scanDirectives, type Directive, type HeaderName } from '../syntax/preprocess/directive';
 import type { Surroundings } from '../syntax/preprocess/plan';
+import { textureCalls, textureSwitchesIn } from './build-switches';
 import { asDefinition } from './flags';
 import { IncludeGraph } from './include-graph';
 import { distance } from './header-search';
@@ -30,6 +31,8 @@ export class Project implements Sources {
   private readonly predefinitions = new Map<string, readonly Directive[]>();
   /** The documents that have been read, and so depend on other files' directives. */
   private readonly planned = new Set<Document>();
+  /** The build switches that are taken to be on. */
+  private switches = { version: -1, names: [] as readonly string[] };
   private graph: IncludeGraph | undefined;
 
   private readonly surroundings: Surroundings = {
@@ -148,9 +151,19 @@ export class Project implements Sources {
   }
 
   private toRead(file: string): Document | undefined {
+    this.updateSwitches();
     const document = this.documents.get(file);
     if (document) this.planned.add(document);
     return document;
+  }
+
+  private updateSwitches(): void {
+    if (this.switches.version === this.changes) return;
+    const files = this.options.commands ? [] : this.pathsMentioning(textureCalls);
+    const tested = new Set(files.flatMap((file) => textureSwitchesIn(this.documents.get(file)!)));
+    const names = [...tested].filter((name) => !this.index.isDefinedAnywhere(name));
+    if (names.join() !== this.switches.names.join()) this.forgetIncludes();
+    this.switches = { version: this.changes, names };
   }
 
   private edit(document: Document, text: string): void {
@@ -189,7 +202,7 @@ export class Project implements Sources {
   }
 
   private predefinedFor(file: string): readonly Directive[] {
-    const text = [...predefinedMacros, ...this.flagsOf(file).defines]
+    const text = [...predefinedMacros, ...this.switches.names, ...this.flagsOf(file).defines]
       .map((define) => `#define ${asDefinition(define)}\n`)
       .join('');
     if (!this.predefinitions.has(text)) this.predefinitions.set(text, scanDirectives('', text));

@@ -2,7 +2,7 @@ import { isWordCharacter, lex } from '../syntax/lexer';
 import { lastAtOrBefore } from '../syntax/lines';
 
 /** A `#define`, as far as the index cares. */
-export interface MacroSummary {
+interface MacroSummary {
   readonly name: string;
   /** Hashes of the words in its body. */
   readonly words: readonly number[];
@@ -26,7 +26,7 @@ export function hashWord(word: string): number {
 
 /** The words of a text, comments and strings included, as sorted hashes: a few bytes each, found at memory speed. */
 export class WordSet {
-  private readonly hashes: Int32Array;
+  readonly hashes: Int32Array;
 
   constructor(text: string) {
     // Most repeats are caught by this small cache, and the rest do no harm.

@@ -31,6 +31,23 @@ describe('includes', () => {
     expect(project.mayMention('/project/main.cu', 'picked')).toBe(true);
   });
 
+  test('a switch that only the build defines is on wherever it guards texture code', () => {
+    const guarded = (name: string, code: string) =>
+      `#if defined(${name})\nint ${name.toLowerCase()}() { ${code}; }\n#endif\n`;
+    const other = ['WITH_CUDA', 'OFF', '_WIN32', 'LOGGING'].map((name) => guarded(name, '')).join('');
+    const project = projectOf(
+      `// #define OFF\n${['WITH_CUDA', 'OFF', '_WIN32'].map((name) => guarded(name, 'tex1D(t, 0)')).join('')}//- b.cu\n${other}`,
+    );
+    const declared = () =>
+      project
+        .source('/project/b.cu')!
+        .declarations()
+        .map(({ name }) => name.id);
+    expect(declared()).toEqual(['with_cuda']);
+    project.setFile('/project/main.cu', '');
+    expect(declared()).toEqual([]);
+  });
+
   test('an included file has the macros of its includer, and follows their changes', () => {
     const project = projectOf('#define NAME first\n#include "part.cu"\n#undef NAME\n//- part.cu\nint NAME;');
     const declared = () => project.source('/project/part.cu')!.declarations()[0]!.name.id;
