@@ -44,13 +44,14 @@ export class Publisher {
     await setTimeout(restMilliseconds.closed);
     if (round !== this.round) return;
     this.refreshDecorations();
-    await publishEach(new Set([...this.shown.keys(), ...workspace.folderFiles()]));
+    const reported = new Set([...workspace.documents.paths(), ...workspace.reportedFiles()]);
+    for (const file of this.shown.keys()) if (!reported.has(file)) this.publish(file, []);
+    await publishEach(reported);
   }
 
-  private publish(file: string): void {
+  private publish(file: string, diagnostics = this.diagnose(file)): void {
     const { documents } = this.workspace;
     const version = documents.at(file)?.version;
-    const diagnostics = this.diagnose(file);
     const previous = this.shown.get(file);
     const uri = version === undefined && previous ? previous.uri : documents.uriOf(file);
     const content = JSON.stringify([version, diagnostics]);
@@ -62,7 +63,7 @@ export class Publisher {
   }
 
   private diagnose(file: string): Diagnostic[] {
-    const root = this.workspace.reporterOf(file);
+    const root = this.workspace.rootOf(file);
     try {
       return root?.engine.findings([file]).map((finding) => toDiagnostic(root, finding)) ?? [];
     } catch (error) {

@@ -6,7 +6,7 @@ const feature = v.fallback(v.object({ enabled: v.boolean() }), { enabled: true }
 const schema = v.object({
   inlayHints: feature,
   codeLens: feature,
-  diagnostics: v.fallback(v.object({ scope: v.picklist(['workspace', 'openFiles']) }), { scope: 'workspace' }),
+  diagnostics: v.fallback(v.object({ scope: v.picklist(['auto', 'workspace', 'openFiles']) }), { scope: 'auto' }),
 });
 
 export type EditorSettings = v.InferOutput<typeof schema>;

@@ -9,6 +9,7 @@ import { Pacer } from './pacer';
 import { Publisher } from './publisher';
 import type { InitializationOptions } from './requests';
 import { Root } from './root';
+import { filesInScope } from './scope';
 import { editorSettings } from './settings';
 
 /** Where untitled documents are taken to be while no folder is open. Nothing is written there. */
@@ -55,17 +56,12 @@ export class Workspace {
     return root?.project.text(file) === undefined ? undefined : { root, file };
   }
 
-  /** The root that has a file's diagnostics, if it is to show any. */
-  reporterOf(file: string): Root | undefined {
-    const root = this.rootOf(file);
-    if (root?.project.text(file) === undefined) return undefined;
-    if (this.documents.at(file)) return root;
-    const reportsAll = this.settings.diagnostics.scope === 'workspace' && this.folders.includes(root);
-    return reportsAll && root.accepts(file) ? root : undefined;
-  }
-
-  folderFiles(): string[] {
-    return this.folders.flatMap((root) => root.project.paths());
+  /** The files that show their findings even while they are closed. */
+  reportedFiles(): string[] {
+    return this.folders.flatMap((root) => {
+      const open = this.documents.paths().filter((file) => this.rootOf(file) === root);
+      return filesInScope(root, this.settings.diagnostics.scope, open);
+    });
   }
 
   configure(settings: unknown): void {
@@ -105,7 +101,7 @@ export class Workspace {
     }
     if (!open)
       this.strays = this.strays.filter((root) => this.documents.paths().some((each) => this.rootOf(each) === root));
-    this.publisher.update(file);
+    this.publisher.update(open && file);
   }
 
   private addStray(file: string, text: string): Root {

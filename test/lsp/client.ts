@@ -62,6 +62,7 @@ export async function startSession(files: Files, { folders = ['.'], capabilities
         contentChanges: [{ range, text }],
       });
     },
+    configure: (texelscope: object) => notify('workspace/didChangeConfiguration', { settings: { texelscope } }),
     close: (name: string) => notify('textDocument/didClose', { textDocument: { uri: uri(name) } }),
     changedOnDisk: (...names: string[]) =>
       notify('workspace/didChangeWatchedFiles', { changes: names.map((name) => ({ uri: uri(name), type: 2 })) }),

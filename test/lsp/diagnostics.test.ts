@@ -125,12 +125,21 @@ test.each([[['.']], [[]]])('checks an untitled document, with the folders %j', a
   await session.expectRules('untitled:Untitled-1', []);
 });
 
+test('in a large project, reports the closed files that share a texture with an open one', async () => {
+  const { 'main.cu': host, ...kernels } = blurProject;
+  const filler = { 'vendor/table.h': '// filler\n'.repeat(250_000), 'far/one.cu': uninitializedProgram };
+  const session = await startSession({ ...inFolder('kernels', kernels), 'host/main.cu': host, ...filler });
+  await session.open('host/main.cu');
+  await session.expectRules('kernels/blur.cu', halfTexel);
+  expect(session.published('far/one.cu')).toBeUndefined();
+  await session.configure({ diagnostics: { scope: 'workspace' } });
+  await session.expectRules('far/one.cu', ['uninitialized-descriptor']);
+});
+
 test('can be limited to open files', async () => {
   const session = await startSession(blurProject);
   await session.expectRules('blur.cu', halfTexel);
-  await session.notify('workspace/didChangeConfiguration', {
-    settings: { texelscope: { diagnostics: { scope: 'openFiles' } } },
-  });
+  await session.configure({ diagnostics: { scope: 'openFiles' } });
   await session.expectRules('blur.cu', []);
 });
 

@@ -42,9 +42,7 @@ describe('reading', () => {
     expect(await hints()).toMatchObject([
       { position: { line: 6, character: 50 }, label: expect.stringContaining('linear') },
     ]);
-    await session.notify('workspace/didChangeConfiguration', {
-      settings: { texelscope: { inlayHints: { enabled: false } } },
-    });
+    await session.configure({ inlayHints: { enabled: false } });
     expect(await hints()).toEqual([]);
   });
 
