@@ -50,7 +50,7 @@ function summary({ ported, edits, notes, createdHeader }: Migration, isWritten: 
 }
 
 export async function run(paths: string[], { write = false }: { readonly write?: boolean }): Promise<number> {
-  const { project, targets, skipped } = await openProject(paths, { wholeRepository: true });
+  const { project, targets, skipped } = await openProject(paths, { wholeRepository: true, mayWrite: write });
   for (const { file, reason } of skipped) console.error(`${shownPath(file)} was not read: ${reason}.`);
   const given = (paths.length > 0 ? paths : ['.']).map((path) => resolve(path));
   if (skipped.some(({ file }) => given.includes(file))) return exitStatus.couldNotRun;

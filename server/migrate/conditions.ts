@@ -33,14 +33,14 @@ function conditionOf(directive: string, operand: readonly string[]): Condition {
 }
 
 export function armsAround(text: FileText, offset: number): ConditionalArm[] {
-  return text.source.arms().filter((arm) => covers(arm.at, offset));
+  return text.arms.filter((arm) => covers(arm.at, offset));
 }
 
 export function conditionsAt(text: FileText, { start }: Location): Condition[] {
   const arms = armsAround(text, start).filter(({ isIncludeGuard }) => !isIncludeGuard);
   // `#ifndef X` around a `#define X` no longer holds afterwards, so it cannot be tested again.
   const isSpent = (arm: ConditionalArm, condition: Condition): boolean =>
-    text.source.macros().some(({ name, at }) => covers(arm.at, at.start) && condition === `!defined(${name.text})`);
+    text.macros.some(({ name, at }) => covers(arm.at, at.start) && condition === `!defined(${name.text})`);
   return arms.flatMap((arm) => conditionsOfArm(arm).filter((condition) => !isSpent(arm, condition)));
 }
 

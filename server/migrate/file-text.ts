@@ -1,4 +1,4 @@
-import type { MacroDefinition, SourceFile, Written } from '../syntax/ir';
+import type { ConditionalArm, DirectiveLine, IncludeDirective, MacroDefinition, SourceFile, Written } from '../syntax/ir';
 import { lastAtOrBefore } from '../syntax/lines';
 import type { Location } from '../syntax/location';
 import { cached, groupBy } from './collections';
@@ -10,17 +10,27 @@ export function covers(outer: Location, offset: number): boolean {
 /** A file as it is written: tokens, directives and layout, whatever the macros and `#if` arms make of them. */
 export class FileText {
   readonly tokens: readonly Written[];
+  readonly macros: readonly MacroDefinition[];
+  readonly arms: readonly ConditionalArm[];
+  readonly directives: readonly DirectiveLine[];
+  readonly includeDirectives: readonly IncludeDirective[];
   readonly lineEnd: string;
   private readonly starts: readonly number[];
   private readonly macroStarts: readonly number[];
   private readonly directiveStarts: readonly number[];
+  private macroCalls: readonly Location[] | undefined;
+  private comments: readonly Written[] | undefined;
   private indexesByText: Map<string, number[]> | undefined;
 
   constructor(readonly source: SourceFile) {
     this.tokens = source.tokens();
+    this.macros = source.macros();
+    this.arms = source.arms();
+    this.directives = source.directives();
+    this.includeDirectives = source.includeDirectives();
     this.starts = this.tokens.map(({ at }) => at.start);
-    this.macroStarts = source.macros().map(({ at }) => at.start);
-    this.directiveStarts = source.directives().map(({ at }) => at.start);
+    this.macroStarts = this.macros.map(({ at }) => at.start);
+    this.directiveStarts = this.directives.map(({ at }) => at.start);
     this.lineEnd = /\r\n?|\n/.exec(source.text)?.[0] ?? '\n';
   }
 
@@ -46,12 +56,13 @@ export class FileText {
 
   /** The `#define` whose body holds `offset`, or ends there. */
   macroAt(offset: number): MacroDefinition | undefined {
-    const macro = this.source.macros()[lastAtOrBefore(this.macroStarts, offset)];
+    const macro = this.macros[lastAtOrBefore(this.macroStarts, offset)];
     return macro && macro.at.start < offset && offset <= macro.at.end ? macro : undefined;
   }
 
   macroCallAt(offset: number): Location | undefined {
-    return this.source.macroCalls().find((call) => call.start < offset && offset < call.end);
+    this.macroCalls ??= this.source.macroCalls();
+    return this.macroCalls.find((call) => call.start < offset && offset < call.end);
   }
 
   /** Whether a directive can be written here. */
@@ -60,12 +71,13 @@ export class FileText {
   }
 
   isDirective(offset: number): boolean {
-    const directive = this.source.directives()[lastAtOrBefore(this.directiveStarts, offset)];
+    const directive = this.directives[lastAtOrBefore(this.directiveStarts, offset)];
     return directive !== undefined && covers(directive.at, offset);
   }
 
   isInComment(offset: number): boolean {
-    return this.source.comments().some(({ at }) => at.start < offset && offset < at.end);
+    this.comments ??= this.source.comments();
+    return this.comments.some(({ at }) => at.start < offset && offset < at.end);
   }
 
   braceDepthAt(offset: number): number {

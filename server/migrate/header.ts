@@ -62,7 +62,7 @@ interface Opening {
 
 /** The starts of lines before `limit` that follow a directive, and lie between declarations at file scope. */
 function openingsBefore(text: FileText, limit: number): Opening[] {
-  const directives = new Map(text.source.directives().map((directive) => [directive.at.start, directive]));
+  const directives = new Map(text.directives.map((directive) => [directive.at.start, directive]));
   const openings: Opening[] = [];
   let [depth, last, opensGuard] = [0, ';', false];
   for (const [index, { text: word, at }] of text.tokens.entries()) {
@@ -107,7 +107,7 @@ function withEnclosingIncluders(code: Code, needs: ReadonlyMap<string, number[]>
     for (const includer of code.sources.includers(file)) {
       reached.add(includer);
       const text = code.text(includer);
-      for (const { at } of text.source.includeDirectives().filter(({ resolved }) => resolved === file)) {
+      for (const { at } of text.includeDirectives.filter(({ resolved }) => resolved === file)) {
         if (text.braceDepthAt(at.start) > 0) cached(all, includer, () => []).push(at.start);
       }
     }
@@ -123,7 +123,7 @@ export function includeEdits(code: Code, header: string, needs: readonly Locatio
     const text = code.text(file);
     const covers = (at: Location): boolean =>
       starts.every((start) => at.start < start && armsAround(text, at.start).every((arm) => start <= arm.at.end));
-    if (text.source.includeDirectives().some(({ resolved, at }) => resolved === header && covers(at))) return [];
+    if (text.includeDirectives.some(({ resolved, at }) => resolved === header && covers(at))) return [];
     const start = includeOffset(text, starts);
     const relative = path.relative(path.dirname(file), header).split(path.sep).join('/');
     return [{ file, start, end: start, text: `#include "${relative}"${text.lineEnd}` }];

@@ -15,7 +15,8 @@ function isExtern({ specifiers }: Variable): boolean {
 
 /**
  * Whether an `extern` reference is one variable for all translation units. It is only with relocatable device code,
- * which shows in the build files, or in a unit that would be useless with a copy of its own.
+ * which shows in the build files, in a unit that would be useless with a copy of its own, or in one that also holds
+ * the definition: without it, nvcc takes that for a second one.
  */
 export function isShared(code: Code, holder: Holder, isRelocatable: boolean): boolean {
   const { declarations, uses } = holder;
@@ -31,11 +32,9 @@ export function isShared(code: Code, holder: Holder, isRelocatable: boolean): bo
   const fetching = unitsOf(uses.filter(({ onDevice }) => onDevice));
   const binding = unitsOf(uses.filter(({ onDevice, role }) => !onDevice && role !== 'field'));
   const owning = unitsOf(uses.filter(({ place }) => code.units(place.owner.file).length === 1));
-  const defining = distinct(definitions.flatMap(({ file }) => code.units(file)));
   const needsAnother = owning.some((unit) => fetching.includes(unit) !== binding.includes(unit));
-  return (
-    isRelocatable || needsAnother || (defining.length === 1 && unitsOf(uses).every((unit) => unit === defining[0]))
-  );
+  const meetsDefinition = (declaration: Variable): boolean => definitions.some(({ file }) => code.related(file).has(declaration.file));
+  return isRelocatable || needsAnother || declarations.filter(isExtern).some(meetsDefinition);
 }
 
 /** In how many of its translation units an earlier declaration of the same reference is in force. */
@@ -76,11 +75,8 @@ function makeOwnCopy(draft: Draft, holder: Holder, declaration: Variable): void 
   if (redeclared === 'never' && isExtern(declaration)) {
     return keyword ? draft.write(holder, keyword, 'static') : refuse('`extern` does not open its declaration');
   }
-  if (isExtern(declaration) || declaration.specifiers.has('static') || declaration.namespaces.includes('')) return;
-  if (redeclared === 'always' && (declaration.constructorArguments || declaration.value)) {
-    return refuse('each translation unit has its own copy, and only one has these constructor arguments');
-  }
-  draft.write(holder, openingOf(code, declaration), redeclared === 'always' ? 'extern ' : 'static ', 'linkage');
+  const isInternal = isExtern(declaration) || declaration.specifiers.has('static') || declaration.namespaces.includes('');
+  if (!isInternal) draft.write(holder, openingOf(code, declaration), 'static ', 'linkage');
 }
 
 export function rewriteLinkage(draft: Draft, holder: Holder, isRelocatable: boolean): void {

@@ -59,9 +59,10 @@ export function argumentsOf({ arguments: { span, values } }: Call, growsAtFront:
 
 /** Every call whose arguments would grow by an insertion at `site`, which is inside a `#define`. */
 export function callsThrough(code: Code, site: Location, growsAtFront: boolean): Call[] {
-  const macros = new Set([macroAround(code, site)!.name.text]);
+  const macro = macroAround(code, site)!;
+  const macros = new Set([macro.name.text]);
   for (const name of macros) {
-    const definitions = code.mentioning(name).flatMap((file) => code.text(file).source.macros());
+    const definitions = code.mentioning(name).flatMap((file) => code.text(file).macros);
     for (const { name: user, body } of definitions) if (body.some(({ text }) => text === name)) macros.add(user.text);
   }
   return code.mentioning(...macros).flatMap((file) => {
@@ -71,7 +72,8 @@ export function callsThrough(code: Code, site: Location, growsAtFront: boolean):
       .declarations(file)
       .filter(({ span }) => uses.some((use) => span.shown().start <= use && use < span.shown().end));
     const calls = users.flatMap(callsIn).map(({ node }) => node);
-    return calls.filter((call) => keyOf(siteOf(code, argumentsOf(call, growsAtFront))) === keyOf(site));
+    const isWrittenThere = (call: Call): boolean => macroAround(code, growsAtFront ? startOf(call.arguments.span) : endOf(call.arguments.span)) === macro;
+    return calls.filter((call) => isWrittenThere(call) && keyOf(siteOf(code, argumentsOf(call, growsAtFront))) === keyOf(site));
   });
 }
 

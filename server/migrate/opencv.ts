@@ -13,7 +13,7 @@ export function isOpenCvBind(code: Code, { role, call, argumentIndex }: Use): bo
   if (role !== 'argument' || argumentIndex !== 0 || call!.node.arguments.values.length !== 2) return false;
   const name = calleeOf(call!.node);
   if (name?.id !== 'bindTexture' || name.qualifiers.length > 0 || !tokenOf(code, name)) return false;
-  const includes = [...code.included(call!.owner.file)].flatMap((file) => code.text(file).source.includeDirectives());
+  const includes = [...code.included(call!.owner.file)].flatMap((file) => code.text(file).includeDirectives);
   return (
     calleesOf(code, call!).length === 0 &&
     includes.some(({ header }) => deviceHeaders.some((folder) => header.startsWith(folder)))

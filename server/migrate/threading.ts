@@ -15,7 +15,7 @@ import { isTemplateParameter, meaningsOf, scopeOf } from './lookup';
 import { functionAround, is, type Place, placeOf, placesNamed } from './places';
 import type { Draft } from './plan';
 import { mayBeBound } from './refusals';
-import { endOf, macroAround } from './spelling';
+import { endOf, keyOf, macroAround } from './spelling';
 import { sideAt, sideOf } from './uses';
 
 function isHostLaunch(code: Code, call: Place<Call>): boolean {
@@ -48,6 +48,7 @@ function parameterName(code: Code, family: Family, holder: Holder, holders: read
 
 export class Threading {
   private readonly routes = new Map<Holder, Family[] | Obstacle>();
+  private readonly macroCalls = new Map<string, Call[]>();
   private readonly conditions = new Map<Holder, Condition[][]>();
 
   constructor(
@@ -204,11 +205,11 @@ export class Threading {
     holders: readonly Holder[],
     grown: ReadonlyMap<Call, Location>,
   ): void {
-    const sites = new Map(family.calls.map(({ node }) => [JSON.stringify(grown.get(node)), grown.get(node)!]));
+    const sites = new Map(family.calls.map(({ node }) => [keyOf(grown.get(node)!), grown.get(node)!]));
     for (const site of sites.values()) {
       const other =
         macroAround(this.code, site) &&
-        callsThrough(this.code, site, growsAtFront(family)).find((call) => !grown.has(call));
+        cached(this.macroCalls, `${growsAtFront(family)} ${keyOf(site)}`, () => callsThrough(this.code, site, growsAtFront(family))).find((call) => !grown.has(call));
       const reason = 'the macro that passes it on also writes this call';
       if (other) for (const holder of holders) draft.plan.makeGlobal(holder, { at: other.span.shown(), reason });
     }

@@ -1,4 +1,3 @@
 #pragma once
-extern texture<int, 1> counts;
 void bindOther();
 void readOther(float* out);

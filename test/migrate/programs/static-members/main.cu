@@ -8,18 +8,14 @@ template <class T> struct Column {
 };
 template <class T> typename Column<T>::Reference Column<T>::ref;
 
-namespace {
-template <class T, int Slot> struct Plane { static texture<T, 2> image; };
-template <class T, int Slot> texture<T, 2> Plane<T, Slot>::image(0, cudaFilterModeLinear);
-}
+template <class T> struct Plane { static texture<T, 2> image; };
+template <class T> texture<T, 2> Plane<T>::image(0, cudaFilterModeLinear);
 
 template <class T> __global__ void sum(float* out) {
   out[threadIdx.x] = Column<T>::at(threadIdx.x) + 1000 * Column<short>::at(threadIdx.x);
 }
 
-template <int Slot> __global__ void blend(float* out) {
-  out[threadIdx.x] = tex2D(Plane<float, Slot>::image, threadIdx.x + 0.75f, 1.25f);
-}
+__global__ void blend(float* out) { out[threadIdx.x] = tex2D(Plane<float>::image, threadIdx.x + 0.75f, 1.25f); }
 
 int main() {
   float* out = table<float>(4, 0);
@@ -30,11 +26,10 @@ int main() {
   show("float", out);
   sum<int><<<1, 4>>>(out);
   show("int", out);
-  cudaBindTextureToArray(Plane<float, 0>::image, picture<float>(8, 8, 4));
-  cudaBindTextureToArray(Plane<float, 1>::image, picture<float>(8, 8, 5));
-  Plane<float, 1>::image.filterMode = cudaFilterModePoint;
-  blend<0><<<1, 4>>>(out);
+  cudaBindTextureToArray(Plane<float>::image, picture<float>(8, 8, 4));
+  blend<<<1, 4>>>(out);
   show("smooth", out);
-  blend<1><<<1, 4>>>(out);
+  Plane<float>::image.filterMode = cudaFilterModePoint;
+  blend<<<1, 4>>>(out);
   show("sharp", out);
 }
