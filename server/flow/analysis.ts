@@ -1,6 +1,6 @@
 // Which runs bear on a file, and their facts joined. Runs are kept until an edit changes something that they read.
 import type { FunctionDeclaration, Sources } from '../syntax/ir';
-import { carrierNames, textureNames } from './cuda/declarations';
+import { carrierNames, creationNames, descriptorNames, mentionsAny, takesAny, textureNames } from './cuda/declarations';
 import type { Facts } from './facts';
 import { link } from './link';
 import { Names, cached, callName, ownerOf } from './names';
@@ -15,14 +15,10 @@ const maxCallers = 96;
 const maxSlotUsers = 24;
 
 /** Whether each caller can give a function another texture, or another way to make one. */
-function takesTextures({ parameters, returns, specifiers, templateParameters }: FunctionDeclaration): boolean {
+function takesTextures(callee: FunctionDeclaration): boolean {
+  const { returns, specifiers, templateParameters } = callee;
   if (specifiers.has('__global__') || specifiers.has('__device__') || templateParameters?.length) return true;
-  return [...parameters.map(({ type }) => type), returns].some((type) =>
-    type?.span
-      .text()
-      .match(/\w+/g)
-      ?.some((word) => carrierNames.has(word)),
-  );
+  return takesAny(callee, carrierNames) || mentionsAny(returns, carrierNames);
 }
 
 export class Analysis {
@@ -43,10 +39,24 @@ export class Analysis {
       for (const cache of [this.factsByFile, this.callers, this.fillers]) cache.clear();
     }
     return cached(this.factsByFile, path, () => {
-      const isRelevant = [...textureNames].some((id) => this.sources.mayMention(path, id));
-      const seeds = isRelevant ? this.sources.source(path)?.functionsMentioning(textureNames) : undefined;
+      const wrappers = this.names.closure(path).flatMap((file) => this.wrappersIn(file));
+      const isRelevant =
+        this.names.mentioning(textureNames).has(path) || wrappers.some((id) => this.sources.mayMention(path, id));
+      const seeds = isRelevant
+        ? this.sources
+            .source(path)
+            ?.functionsMentioning(wrappers.length > 0 ? new Set([...textureNames, ...wrappers]) : textureNames)
+        : undefined;
       return link(this.plan(seeds ?? []), (slot) => this.fillersOf(slot));
     });
+  }
+
+  /** Functions that create a texture from descriptors that they are handed. Their faults show where they are called. */
+  private wrappersIn(path: string): string[] {
+    const creators = this.names.mentioning(creationNames).has(path)
+      ? this.sources.source(path)?.functionsMentioning(creationNames)
+      : undefined;
+    return creators?.filter((creator) => takesAny(creator, descriptorNames)).map(callName) ?? [];
   }
 
   private run(root: FunctionDeclaration): Run {

@@ -160,5 +160,9 @@ export function variantsOf<T>(machine: Machine, build: (pick: Picker) => T): Opt
 }
 
 export function asPossible<T>(machine: Machine, variants: readonly Option<T>[]): Possible<T>[] {
-  return variants.map(({ guard, value }) => ({ fact: value, isGuess: machine.logic.isGuess(guard) }));
+  return variants.map(({ guard, value }) => ({
+    fact: value,
+    isGuess: machine.logic.isGuess(guard),
+    isCallersChoice: !machine.isWholeProgram && variants.length > 1,
+  }));
 }

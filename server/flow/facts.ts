@@ -6,7 +6,7 @@ import type { ResourceKind, Shape } from '../../model/texture';
 import type { Refusal } from '../../model/validity';
 import type { Call, Expression, FunctionDeclaration, Span } from '../syntax/ir';
 import type { Polynomial } from './polynomial';
-import type { ResolvedType } from './types';
+import type { Bindings, ResolvedType } from './types';
 
 /** Where a value was put into a variable or a field. */
 export interface Origin {
@@ -28,6 +28,8 @@ export const History = {
   truncated: 8,
   /** A minimum, a maximum or a remainder holds it in a range. */
   confined: 16,
+  /** `sizeof` of a pointer. */
+  pointerSize: 32,
 } as const;
 
 export interface Quantity {
@@ -74,6 +76,8 @@ export interface MemoryFact {
 
 export interface ArrayFact {
   readonly call: Call;
+  /** The template arguments of the function that holds `call`. */
+  readonly bindings: Bindings;
   readonly format: FormatFact;
   readonly shape?: Shape;
   /** As given to CUDA: 0 on unused axes. */
@@ -119,13 +123,15 @@ export interface SamplerFact {
 export interface TextureFact {
   /** The create or bind call. */
   readonly call: Call;
+  /** The template arguments of the function that holds `call`. */
+  readonly bindings: Bindings;
   readonly api: 'runtime' | 'driver' | 'reference';
   readonly isSurface: boolean;
   /** The handle or reference, as the source spells it there. */
   readonly name: string;
   readonly resource: Setting<ResourceKind>;
-  /** The members of the resource's union that were filled in. */
-  readonly filled: readonly Setting<ResourceKind>[];
+  /** What the resource's union really holds. */
+  readonly filled: Setting<ResourceKind>;
   readonly array?: ArrayFact;
   readonly pointer?: PointerFact;
   /** What a fetch decodes: the view's format, where there is one. */
@@ -137,9 +143,11 @@ export interface TextureFact {
   readonly pitch?: Quantity;
   readonly view?: ViewFact;
   readonly sampler: SamplerFact;
-  /** The `cudaTextureDesc`, where it is a variable that code beside `call` may assign to. */
-  readonly descriptor?: Expression;
-  /** The statement that holds `call`. */
+  /** Where to report its faults: `call`, or the call of the wrapper that was handed the descriptors. */
+  readonly site: Span;
+  /** The name of its `cudaTextureDesc`, where that is a variable that code beside `site` may assign to. */
+  readonly descriptor?: string;
+  /** The statement that holds `site`. */
   readonly statement?: Span;
 }
 
@@ -147,6 +155,8 @@ export interface TextureFact {
 export interface Possible<T> {
   readonly fact: T;
   readonly isGuess: boolean;
+  /** It hangs on what a caller that analysis did not see passes in. */
+  readonly isCallersChoice: boolean;
 }
 
 /** A fetch's arguments and its texture, on one path. */
@@ -159,6 +169,8 @@ export interface Sample {
 
 export interface FetchFact {
   readonly call: Call;
+  /** The template arguments of the function that holds `call`. */
+  readonly bindings: Bindings;
   readonly fetch: FetchFunction;
   readonly handle: Expression;
   /** The expressions of `Sample.operands`. */
@@ -212,6 +224,8 @@ export interface LaunchFact {
 
 export interface CopyFact {
   readonly call: Call;
+  /** The template arguments of the function that holds `call`. */
+  readonly bindings: Bindings;
   readonly array?: ArrayFact;
   readonly memory?: MemoryFact;
   /** What CUDA counts `width` in. */

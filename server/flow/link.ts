@@ -55,13 +55,13 @@ export function link(runs: readonly Run[], fillersOf: (slot: Slot) => readonly R
       });
     // Which of several textures a slot holds at the time of a fetch is not known.
     const expand = <T>(
-      { fact, isGuess }: Possible<T>,
+      way: Possible<T>,
       textures: readonly TextureFact[],
       put: (texture: TextureFact) => T,
     ): Possible<T>[] =>
       textures.length === 0
-        ? [{ fact, isGuess }]
-        : textures.map((texture) => ({ fact: put(texture), isGuess: isGuess || textures.length > 1 }));
+        ? [way]
+        : textures.map((texture) => ({ ...way, fact: put(texture), isGuess: way.isGuess || textures.length > 1 }));
     const fetches = new Map(
       run.facts.fetches.map((fetch): [FetchFact, FetchFact] => {
         const slot = run.wanted.get(fetch);

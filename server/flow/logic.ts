@@ -1,5 +1,6 @@
 // Conditions, as binary decision diagrams. Testing one thing twice gives one condition, which keeps values correlated.
-import { Polynomial, isLocal } from './polynomial';
+import { cached } from './names';
+import { type Polynomial, isLocal } from './polynomial';
 
 export type Guard = number;
 export const never: Guard = 0;
@@ -14,22 +15,14 @@ const sourceBits = { test: 0, thread: 1, guess: 2 } as const;
 const maxNodes = 2 ** 17;
 const maxWork = 2_000_000;
 
-/** `base == bound` or `base < bound`, for some base. */
+/** `base < bound`, for some base. */
 interface Comparison {
-  readonly isEquality: boolean;
   readonly bound: number;
   readonly guard: Guard;
 }
 
-/** What `next` must be, given the outcome of an earlier comparison of the same base. */
-function consequence(earlier: Comparison, held: boolean, next: Omit<Comparison, 'guard'>): boolean | undefined {
-  if (earlier.isEquality) {
-    if (!held) return undefined;
-    return next.isEquality ? next.bound === earlier.bound : earlier.bound < next.bound;
-  }
-  if (held) return next.bound >= earlier.bound ? !next.isEquality : undefined;
-  return next.bound < earlier.bound ? false : undefined;
-}
+/** The distance to the next value of a float, as far as comparisons go. */
+const tiny = 2 ** -20;
 
 export class Logic {
   // The newest variable is at the top, so that adding a condition to a long path costs one node.
@@ -43,6 +36,7 @@ export class Logic {
   /** Recent results, as triples of two operands and their conjunction; a newer one takes an older one's place. */
   private conjunctions = new Int32Array(3 * 256);
   private work = 0;
+  private nodeLimit = maxNodes;
   private readonly negations: Guard[] = [always, never];
   private readonly comparisons = new Map<string, Comparison[]>();
 
@@ -98,39 +92,33 @@ export class Logic {
   isZero(amount: Polynomial): Guard {
     const [low, high] = amount.bounds;
     if (low > 0 || high < 0) return never;
-    return low === high ? always : this.compare(amount, true);
+    if (low !== high && isLocal(amount)) return this.fresh('thread');
+    return this.without(this.isNegative(amount.plus(amount.isWhole ? -1 : -tiny)), this.isNegative(amount));
   }
 
   isNegative(amount: Polynomial): Guard {
     const [low, high] = amount.bounds;
-    return high < 0 ? always : low >= 0 ? never : this.compare(amount, false);
-  }
-
-  private compare(amount: Polynomial, isEquality: boolean): Guard {
+    if (high < 0 || low >= 0) return high < 0 ? always : never;
     // Nothing on the host hangs on a thread's own test, so it need not be recognized again.
     if (isLocal(amount)) return this.fresh('thread');
     const first = amount.terms.reduce((a, b) => (a.product < b.product ? a : b));
-    if (first.coefficient < 0) {
-      const flipped = amount.times(-1);
-      if (isEquality) return this.compare(flipped, true);
-      if (amount.isWhole) return this.not(this.compare(flipped.plus(-1), false));
-    }
-    const key = Polynomial.sum(0, amount.terms).key;
-    const next = { isEquality, bound: -amount.constant };
-    const earlierOnes = this.comparisons.get(key) ?? [];
-    const same = earlierOnes.find((earlier) => earlier.isEquality === isEquality && earlier.bound === next.bound);
-    if (same) return same.guard;
-    let guard = this.fresh('test');
-    for (const earlier of earlierOnes) {
-      for (const held of [true, false]) {
-        const outcome = consequence(earlier, held, next);
-        if (outcome === undefined) continue;
-        const where = held ? earlier.guard : this.not(earlier.guard);
-        guard = outcome ? this.or(guard, where) : this.without(guard, where);
-      }
-    }
-    this.comparisons.set(key, [...earlierOnes, { ...next, guard }]);
+    if (first.coefficient < 0) return this.not(this.isNegative(amount.times(-1).plus(amount.isWhole ? -1 : -tiny)));
+    const bound = -amount.constant;
+    const earlier = cached(this.comparisons, amount.plus(bound).key, () => []);
+    const next = earlier.findIndex((comparison) => comparison.bound >= bound);
+    const position = next < 0 ? earlier.length : next;
+    const [below, above] = [earlier[position - 1], earlier[position]];
+    if (above?.bound === bound) return above.guard;
+    // What is below a smaller bound is below this one, and what is below this one is below a larger.
+    const guard = this.or(below?.guard ?? never, this.and(this.fresh('test'), above?.guard ?? always));
+    earlier.splice(position, 0, { bound, guard });
     return guard;
+  }
+
+  /** Makes room for the facts that are worked out after the run. */
+  relax(): void {
+    this.work = 0;
+    this.nodeLimit = 2 * maxNodes;
   }
 
   private slotOf(a: Guard, b: Guard): number {
@@ -140,10 +128,10 @@ export class Logic {
   private node(variable: number, low: Guard, high: Guard): Guard {
     if (low === high) return low;
     const siblings = (this.nodes[variable] ??= new Map());
-    const key = low * maxNodes + high;
+    const key = low * 2 * maxNodes + high;
     let guard = siblings.get(key);
     if (guard === undefined) {
-      if (this.variable.length === maxNodes) throw new Exhausted();
+      if (this.variable.length >= this.nodeLimit) throw new Exhausted();
       guard = this.variable.push(variable) - 1;
       this.low.push(low);
       this.high.push(high);

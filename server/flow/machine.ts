@@ -46,6 +46,8 @@ export interface Frame {
   readonly returns: (Option<Value | undefined> & { readonly at: Span })[];
   /** The paths that wait at a label, or at the `break` and `continue` of the innermost loop. */
   readonly jumps: Map<string, Guard>;
+  /** The function's parameter pack. */
+  pack?: { readonly id: string; readonly places: readonly Place[] };
   statement?: Span;
   /** The last statement of the innermost block. */
   blockEnd?: Span;
@@ -87,8 +89,8 @@ export class Machine {
   releases = 0;
   /** Some code did not parse, so what is missing may be in there. */
   hasSkippedCode = false;
-  /** Inside a loop whose turns are not counted, where one turn stands for all. */
-  isInUncountedLoop = false;
+  /** The path into a loop whose turns are not counted, where one turn stands for all. */
+  uncountedTurn?: Guard;
   /** Objects to destroy at the end of the current statement. */
   temporaries: Place[] = [];
   /** Objects to destroy at the end of the current block. */
@@ -106,6 +108,8 @@ export class Machine {
     incidents: [] as Incident[],
   };
   readonly calledLambdas = new Set<Lambda>();
+  /** Where constructors built objects that have no home yet. A variable takes that cell over, with all that points into it. */
+  readonly unplaced = new WeakMap<Value, Cell>();
   readonly returnedLocals = new Set<Cell>();
   readonly finished = new Set<FunctionDeclaration>();
   readonly globals = new Map<string, Place>();
@@ -190,7 +194,10 @@ export class Machine {
   }
 
   newPlace(value: Value, type: ResolvedType, rest?: Partial<Cell>): Place {
-    const cell: Cell = { value, born: this.path, space: this.launch ? 'device' : 'host', ...rest };
+    const fresh: Cell = { value, born: this.path, space: this.launch ? 'device' : 'host', ...rest };
+    const built = this.unplaced.get(value);
+    this.unplaced.delete(value);
+    const cell = built ? Object.assign(built, fresh) : fresh;
     return { kind: 'place', cell, path: [], type };
   }
 

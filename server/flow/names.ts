@@ -38,7 +38,8 @@ export class Names {
   private readonly visibles = new Map<string, readonly Declaration[]>();
   private readonly definitions = new Map<string, readonly FunctionDeclaration[]>();
   private readonly leads = new Map<string, ReadonlySet<string>>();
-  private readonly mentioning = new Map<string, readonly string[]>();
+  private readonly pathsById = new Map<string, readonly string[]>();
+  private readonly pathsBySet = new Map<ReadonlySet<string>, ReadonlySet<string>>();
 
   constructor(readonly sources: Sources) {}
 
@@ -101,7 +102,8 @@ export class Names {
         for (const path of this.closure(unit)) {
           if (!ids.some((id) => this.sources.mayMention(path, id))) continue;
           for (const user of this.sources.source(path)?.functionsMentioning(latest) ?? []) {
-            if (!all.has(callName(user))) next.add(callName(user));
+            for (const id of [callName(user), user.specifiers.has('__device__') && ownerOf(user)])
+              if (id && !all.has(id)) next.add(id);
           }
         }
         for (const id of next) all.add(id);
@@ -125,12 +127,17 @@ export class Names {
       .flatMap((path) => this.sources.source(path)?.functionsMentioning(new Set([id])) ?? []);
   }
 
+  /** The files that may mention one of a lasting set of names. */
+  mentioning(ids: ReadonlySet<string>): ReadonlySet<string> {
+    return cached(this.pathsBySet, ids, () => new Set(this.sources.pathsMentioning(ids)));
+  }
+
   definesMain(path: string): boolean {
     return this.declaring(path, 'main').some((main) => main.kind === 'function' && main.hasBody);
   }
 
   private pathsWith(id: string): readonly string[] {
-    return cached(this.mentioning, id, () => this.sources.pathsMentioning(new Set([id])));
+    return cached(this.pathsById, id, () => this.sources.pathsMentioning(new Set([id])));
   }
 
   private nearest(paths: readonly string[], to: string): string[] {

@@ -1,6 +1,5 @@
 // What can be reached from a value, and what becomes of it in code that analysis cannot read.
-import type { Declaration } from '../syntax/ir';
-import { carrierNames, isCudaRecord } from './cuda/declarations';
+import { carrierNames, isCudaRecord, mentionsAny } from './cuda/declarations';
 import type { Machine } from './machine';
 import { read, write } from './store';
 import type { ResolvedType } from './types';
@@ -23,13 +22,14 @@ function reaches(value: Value, test: (part: Definite) => boolean, seen: Set<Cell
   return cells.some((each) => reaches(each.value, test, seen));
 }
 
-function isHandleField(member: Declaration): boolean {
-  return member.kind === 'variable' && member.type.kind === 'namedType' && carrierNames.has(member.type.name.id);
-}
-
 export function concernsTextures(type: ResolvedType): boolean {
   if (type.kind === 'pointer') return concernsTextures(type.to);
-  if (type.kind === 'record' && type.declaration) return type.declaration.members?.some(isHandleField) ?? false;
+  if (type.kind === 'record' && type.declaration)
+    return (
+      type.declaration.members?.some(
+        (member) => member.kind === 'variable' && mentionsAny(member.type, carrierNames),
+      ) ?? false
+    );
   if (type.kind === 'array') return concernsTextures(type.of);
   return type.kind === 'handle' || isCudaRecord(type);
 }

@@ -69,7 +69,7 @@ function interpret(machine: Machine, declaration: FunctionDeclaration): void {
   };
   const { specifiers } = declaration;
   if (specifiers.has('__global__') || (specifiers.has('__device__') && !specifiers.has('__host__'))) {
-    const launch = runOnDevice(
+    runOnDevice(
       machine,
       resolved,
       [],
@@ -77,7 +77,7 @@ function interpret(machine: Machine, declaration: FunctionDeclaration): void {
       undefined,
       call,
     );
-    if (specifiers.has('__global__')) machine.facts.launches.push(launch);
+
     return;
   }
   call();
@@ -104,6 +104,7 @@ export function runFrom(root: FunctionDeclaration, names: Names): Run {
   const { steps } = machine;
   // Some facts are worked out on demand, and need steps of their own.
   machine.steps = 0;
+  machine.logic.relax();
   const { facts, finished, stored, wanted, objects } = machine;
   const needsCallers =
     objects.some(

@@ -125,10 +125,10 @@ function replaced(machine: Machine, old: Value, place: Place, depth: number, val
       whole.kind === 'fields' ? whole : { kind: 'fields', type: whole.type, fields: new Map(), base };
     const isLast = depth === place.path.length - 1;
     const part = fieldOf(machine, struct, key, isLast ? place.type : unknownType);
-    return {
-      ...struct,
-      fields: new Map(struct.fields).set(key, replaced(machine, part, place, depth + 1, value, guard)),
-    };
+    // The field that was written last stands last, which tells the live member of a union.
+    const fields = new Map(struct.fields);
+    if (!isElementKey(key)) fields.delete(key);
+    return { ...struct, fields: fields.set(key, replaced(machine, part, place, depth + 1, value, guard)) };
   };
   if (old.kind !== 'choice') return withField(old);
   return { ...old, options: old.options.map((option) => ({ guard: option.guard, value: withField(option.value) })) };
@@ -149,7 +149,7 @@ export function write(machine: Machine, place: Place, value: Value, at?: Span): 
     return;
   }
   if (slot) recordStored(machine, slot, value);
-  if (cell.space === 'unknown') loseTrack(value);
+  if (cell.space === 'unknown' || cell.hasDeleter) loseTrack(value);
   else if (slot?.isOwner) for (const object of texturesIn(value)) object.isOwned = true;
   if (at && machine.watches.size > 0) noticeWrite(machine, place, value, at);
   const isTotal =

@@ -85,7 +85,7 @@ for (const [of, names] of [
   ['texture', ['cudaTextureObject_t', 'CUtexObject']],
   ['surface', ['cudaSurfaceObject_t', 'CUsurfObject']],
   ['array', ['cudaArray_t', 'cudaArray_const_t', 'CUarray']],
-['mipmapped', ['cudaMipmappedArray_t', 'cudaMipmappedArray_const_t', 'CUmipmappedArray']],
+  ['mipmapped', ['cudaMipmappedArray_t', 'cudaMipmappedArray_const_t', 'CUmipmappedArray']],
 ] as const) {
   for (const name of names) builtIn.set(name, { kind: 'handle', name, of });
 }

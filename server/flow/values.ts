@@ -69,6 +69,8 @@ export interface PointerValue {
 export interface Lifetime {
   readonly created: Guard;
   released: Guard;
+  /** Without the releases that one turn of a loop makes, which may be its last. */
+  surelyReleased: Guard;
   readonly releasedAt: Span[];
 }
 
@@ -116,6 +118,9 @@ export interface Cell {
   readonly space: 'host' | 'device' | 'unknown';
   readonly memory?: MemoryFact;
   readonly declarator?: Span;
+  readonly name?: string;
+  /** A smart pointer holds it, whose deleter is not followed. */
+  hasDeleter?: boolean;
   readonly isGlobal?: boolean;
   readonly isConstant?: boolean;
   /** The call whose local variable it is. */

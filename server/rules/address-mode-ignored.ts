@@ -2,7 +2,7 @@ import { effectiveAddress } from '../../model/sampler';
 import { spelling } from '../flow/cuda/declarations';
 import { type FetchFact, History, type Sample, type TextureFact } from '../flow/facts';
 import { isOwnIndex, positionAxes, staysInside } from './coordinates';
-import { type Edits, extend, fix, replace, written } from './edits';
+import { type Edits, assignedValue, extend, fix, replace, written } from './edits';
 import { type Report, type Rule, type RuleInput, fetchesOf, forCreations, quote, setAt } from './rule';
 import { setNormalizedCoords } from './sampler-edits';
 
@@ -63,7 +63,7 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
   const at = setAt(first);
   return {
     severity: matters ? 'warning' : 'info',
-    at: at?.shown().file === texture.call.span.shown().file ? at : texture.call.span,
+    at: at?.shown().file === texture.site.shown().file ? at : texture.site,
     message: isLinear
       ? `Reads out of range give 0 and do not ${first.value}: ${quote(texture.name)} is linear memory, which has no address modes.`
       : `Clamps and does not ${first.value}: ${quote(texture.name)} takes coordinates in texels${input.cite(setAt(texture.sampler.normalizedCoords))}, and ${first.value} needs normalized ones.`,
@@ -83,7 +83,10 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
       fix(
         `Write ${clamp}, which is what it does`,
         'unsafe',
-        axes.map((axis) => replace(texture.sampler.address[axis]!.literal?.span, clamp)),
+        axes.map((axis) => {
+          const { literal, origin } = texture.sampler.address[axis]!;
+          return origin && assignedValue(origin.expression) === literal ? replace(literal.span, clamp) : undefined;
+        }),
       ),
     ],
   };

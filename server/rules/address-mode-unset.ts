@@ -45,7 +45,7 @@ function report(input: RuleInput, texture: TextureFact, axis: number): Report | 
     : `though ${addressField(axis - 1)} is ${mode}${input.cite(setAt(earlier))}`;
   return {
     severity: 'warning',
-    at: texture.call.span,
+    at: texture.site,
     message: `${quote(name)} ${actual}s along ${axisNames[axis]}: ${field} is never set, ${cause}.`,
     evidence: [
       [setAt(earlier), 'the axis before it'],
@@ -55,7 +55,7 @@ function report(input: RuleInput, texture: TextureFact, axis: number): Report | 
       fix(
         `Set ${field} to ${code}`,
         'unsafe',
-        setSamplerField(input, texture, field, code, ({ call }) => call === texture.call),
+        setSamplerField(input, texture, field, code, ({ site }) => site === texture.site),
       ),
     ],
   };

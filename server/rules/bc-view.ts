@@ -25,6 +25,7 @@ function sizeReport(input: RuleInput, texture: TextureFact): Report | undefined 
   if (!first) return undefined;
   // With both sizes equal, the rows that are uploaded tell which of the two is meant as blocks.
   const holdsBlocks =
+    /block/i.test((first.blocks.argument ?? first.blocks.origin?.expression)?.span.text() ?? '') ||
     first.blocks.history !== 0 ||
     input.copies.some(
       ({ array, width }) =>

@@ -1,15 +1,15 @@
 import { type Format, bitsOf, elementBytes, isBlockType, kindOf } from '../../model/format';
 import type { CopyFact, FormatFact } from '../flow/facts';
 import { type ResolvedType, channelsOf, sizeOf } from '../flow/types';
-import type { Call } from '../syntax/ir';
+import type { Span } from '../syntax/ir';
 import { fix, replace } from './edits';
-import { type Report, type Rule, type RuleInput, forCreations, formatName, quote, setAt } from './rule';
+import { type Report, type Rule, type RuleInput, forCreations, formatName, isGeneric, quote, setAt } from './rule';
 
-function refused(call: Call, format: FormatFact): Report | undefined {
+function refused(at: Span, format: FormatFact): Report | undefined {
   return (
     format.refusal && {
       severity: 'error',
-      at: call.span,
+      at,
       message: `CUDA refuses this format: ${format.refusal.reason}.`,
       evidence: [[format.madeBy?.span ?? setAt(format), 'the format']],
     }
@@ -28,13 +28,13 @@ function misreads({ type, channels }: Format, element: ResolvedType): boolean {
   return bytes * channels < data.element.bytes || (numeric === 'float' && data.element.bytes === 4);
 }
 
-function misread(input: RuleInput, at: Call, fact: FormatFact, format: Format, element: ResolvedType): Report {
+function misread(input: RuleInput, at: Span, fact: FormatFact, format: Format, element: ResolvedType): Report {
   const { madeBy } = fact;
   const data = channelsOf(element)!;
-  const isTexel = data.count !== 3 && data.element.bytes <= 4;
+  const isTexel = data.count !== 3 && data.element.bytes <= 4 && !isGeneric(madeBy);
   return {
     severity: 'warning',
-    at: at.span,
+    at,
     message: `Reads the data as something that it is not: the format is ${formatName(format)}${input.cite(madeBy?.span ?? setAt(fact))}, but the memory holds ${quote(element.name)}.`,
     evidence: [[madeBy?.span ?? setAt(fact), 'the format']],
     fixes: [
@@ -63,15 +63,15 @@ function fillsOneForOne({ array, width, unit, element }: CopyFact, format: Forma
 export const channelFormat: Rule = {
   id: 'channel-format',
   *check(input) {
-    for (const { call, format } of input.arrays) yield* [refused(call, format) ?? []].flat();
-    yield* forCreations(input, ({ call, format, array, pointer }) => {
+    for (const { call, format } of input.arrays) yield* [refused(call.span, format) ?? []].flat();
+    yield* forCreations(input, ({ site, format, array, pointer }) => {
       if (array) return undefined;
       return (
-        refused(call, format) ??
+        refused(site, format) ??
         (format.value &&
           pointer &&
           misreads(format.value, pointer.element) &&
-          misread(input, call, format, format.value, pointer.element))
+          misread(input, site, format, format.value, pointer.element))
       );
     });
     for (const copy of input.copies) {
@@ -81,7 +81,7 @@ export const channelFormat: Rule = {
       if (!array || !format || !element || (format.type === 'u32' && format.channels > 1)) continue;
       const isWider =
         fillsOneForOne(copy, format) && (sizeOf(element)! > elementBytes(format) || element.kind === 'vector');
-      if (misreads(format, element) || isWider) yield misread(input, call, array.format, format, element);
+      if (misreads(format, element) || isWider) yield misread(input, call.span, array.format, format, element);
     }
   },
 };

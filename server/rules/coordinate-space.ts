@@ -92,7 +92,12 @@ function report(input: RuleInput, fetch: FetchFact, sample: Sample): Report | un
   };
   const divisions = axes.map((axis) => sample.operands[axis]?.division);
   const allAgree = fetchesOf(input, texture).every((other) =>
-    other.samples.every(({ fact }) => slipOf(other, fact)?.slip === slip),
+    other.samples.every(({ fact }) => {
+      const own = slipOf(other, fact);
+      const isPlaced = (axis: number): boolean =>
+        !own?.axes.includes(axis) && fact.operands[axis]?.amount.value === undefined;
+      return own?.slip === slip && !positionAxes(other).some(isPlaced);
+    }),
   );
   const halves = divisions.flatMap((division) =>
     division?.kind !== 'binary'

@@ -18,7 +18,7 @@ function mismatchOf(
   texture: TextureFact,
 ): readonly [Report['severity'], string] | undefined {
   const { resource, shape, array } = texture;
-  if (!resource.value || !texture.filled.some(({ value }) => value === resource.value)) return undefined;
+  if (!resource.value || texture.filled.value !== resource.value) return undefined;
   // A depth that is not a constant may be 0 where the array is read as flat.
   const mayBeFlat = shape === '3D' && array?.size[2]?.amount.value === undefined && !fetch.shape.endsWith('Layered');
   if (!isSurfaceAccess(fetch) && !fetchReads(fetch, resource.value, mayBeFlat ? undefined : shape))
@@ -62,6 +62,8 @@ function fixOf(input: RuleInput, fetch: FetchFact, texture: TextureFact): Fix | 
   if (fetch.fetch.variant === 'index' && texture.shape === '1D' && texture.sampler.normalizedCoords.value === false) {
     return fix('Use tex1D', 'unsafe', [replace(name, 'tex1D'), ...extend(x, '+', '0.5f')]);
   }
+  if (fetch.fetch.name === 'tex3D' && texture.shape === '2DLayered')
+    return fix('Use tex2DLayered', 'unsafe', [replace(name, 'tex2DLayered')]);
   const allocation = texture.array?.call;
   const isAllLayered = fetchesOf(input, texture).every((other) => other.fetch.shape === '2DLayered');
   if (texture.shape !== '3D' || !isAllLayered || allocation?.callee.span.text() !== 'cudaMalloc3DArray')
@@ -69,9 +71,11 @@ function fixOf(input: RuleInput, fetch: FetchFact, texture: TextureFact): Fix | 
   const [, , extent, flags] = allocation.arguments.values;
   const edits = !flags
     ? surround(extent?.span, '', ', cudaArrayLayered')
-    : texture.array?.flags.value === 0
-      ? [replace(flags.span, 'cudaArrayLayered')]
-      : extend(flags, '|', 'cudaArrayLayered');
+    : texture.array?.flags.literal !== flags
+      ? [undefined]
+      : texture.array.flags.value === 0
+        ? [replace(flags.span, 'cudaArrayLayered')]
+        : extend(flags, '|', 'cudaArrayLayered');
   return fix('Allocate the array as layered', 'unsafe', edits);
 }
 

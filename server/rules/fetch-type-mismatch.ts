@@ -12,11 +12,13 @@ import {
   fetchesOf,
   formatAt,
   formatName,
+  isGeneric,
   nameAt,
   proven,
   quote,
   setAt,
 } from './rule';
+import { refusedSampling } from './refusal';
 import { addDriverFlag, setReadMode } from './sampler-edits';
 
 interface Mismatch {
@@ -90,8 +92,10 @@ function surfaceMismatch(fetch: FetchFact, format: Format, { operands: [x] }: Sa
 function retypeUse({ sources }: RuleInput, { call, type }: FetchFact, name: string): Edits {
   const at = call.span.editable();
   const source = at && sources.source(at.file);
-  if (type.kind !== 'vector') return [];
   if (!at || !source) return [undefined];
+  // An intrinsic around the fetch, such as `__int_as_float`, takes the bits as they come.
+  if (type.kind !== 'vector')
+    return /_as_\w+\s*\(\s*$/.test(source.text.slice(Math.max(0, at.start - 80), at.start)) ? [undefined] : [];
   const [declared, , equals] = source.tokens(0, at.start).slice(-3);
   if (equals?.text === '=' && declared?.text === type.name) return [{ ...declared.at, text: name }];
   return (equals?.text === '=' && declared?.text === 'auto') || source.text[at.end] === '.' ? [] : [undefined];
@@ -100,7 +104,7 @@ function retypeUse({ sources }: RuleInput, { call, type }: FetchFact, name: stri
 function fixesOf(input: RuleInput, fetch: FetchFact, texture: TextureFact, format: Format): (Fix | undefined)[] {
   const used = channelsOf(fetch.type)!;
   const { madeBy } = texture.format;
-  if (texture.pointer?.element === fetch.type && used.count > format.channels) {
+  if (texture.pointer?.element === fetch.type && used.count > format.channels && !isGeneric(madeBy)) {
     return [
       fix(`Describe the data as ${fetch.type.name}`, 'unsafe', [
         replace(madeBy?.span, `cudaCreateChannelDesc<${fetch.type.name}>()`),
@@ -137,15 +141,32 @@ function fixesOf(input: RuleInput, fetch: FetchFact, texture: TextureFact, forma
   return [fix('Read the texels as integers', 'unsafe', edits), retype];
 }
 
+/** `__int_as_float(tex1Dfetch<int>(...))` of floats asks for the bits, and gets them. */
+function isReinterpreted({ sources }: RuleInput, { call, type }: FetchFact, format: Format): boolean {
+  const { file, start } = call.span.shown();
+  const before = sources.source(file)?.text.slice(Math.max(0, start - 80), start) ?? '';
+  return (
+    sizeOf(type) === elementBytes(format) &&
+    sizeOf(type) === 4 &&
+    /__(u?int_as_float|float_as_u?int)\s*\(\s*$/.test(before)
+  );
+}
+
 function report(input: RuleInput, fetch: FetchFact, sample: Sample): Report | undefined {
   const { texture } = sample;
   const format = texture?.format.value;
   // The compiler takes a reference's type from its declaration.
-  if (!texture || !format || (texture.api === 'reference' && !texture.isSurface)) return undefined;
+  if (
+    !texture ||
+    !format ||
+    (texture.api === 'reference' && !texture.isSurface) ||
+    refusedSampling(texture, 'normalized-read-format')
+  )
+    return undefined;
   const mismatch = isSurfaceAccess(fetch.fetch)
     ? surfaceMismatch(fetch, format, sample)
     : textureMismatch(fetch, texture, format);
-  if (!mismatch) return undefined;
+  if (!mismatch || isReinterpreted(input, fetch, format)) return undefined;
   const promotion =
     texture.api === 'driver' ? ', which the driver API promotes to floats' : ', read as NormalizedFloat';
   const holds = `${nameAt(fetch)} holds ${formatName(format)}${input.cite(formatAt(texture))}${texture.sampler.read.value === 'normalized' && canNormalize(format.type) ? promotion : ''}`;

@@ -23,7 +23,7 @@ export const filterIgnored: Rule = {
   id: 'filter-ignored',
   check: (input) =>
     forCreations(input, (texture) => {
-      const { resource, sampler, name, call } = texture;
+      const { resource, sampler, name } = texture;
       if (
         resource.value !== 'linear' ||
         sampler.filter.value !== 'linear' ||
@@ -34,7 +34,7 @@ export const filterIgnored: Rule = {
       const edits = setPointFilter(input, texture, (other) => other.resource.value === 'linear');
       return {
         severity: between ? 'warning' : 'info',
-        at: call.span,
+        at: texture.site,
         message: `Nothing is interpolated: ${quote(name)} asks for linear filtering${input.cite(setAt(sampler.filter))}, but linear memory is never filtered. Use an array or pitched memory.`,
         evidence: [
           [setAt(sampler.filter), 'linear filtering is set here'],

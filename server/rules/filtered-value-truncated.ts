@@ -1,9 +1,15 @@
 import { canNormalize } from '../../model/validity';
 import type { Sample, TruncationFact } from '../flow/facts';
 import { sizeOf } from '../flow/types';
+import type { Expression } from '../syntax/ir';
 import { inTexels, positionAxes } from './coordinates';
 import { extend, fix, surround } from './edits';
 import { type Report, type Rule, type RuleInput, nameAt, quote, setAt, unanimous } from './rule';
+
+function isScaledLater({ sources }: RuleInput, { span }: Expression): boolean {
+  const { file, end } = span.shown();
+  return /^[\s)]*\*/.test(sources.source(file)?.text.slice(end, end + 80) ?? '');
+}
 
 function report(
   input: RuleInput,
@@ -26,7 +32,11 @@ function report(
         [fetch.call.span, 'fetched here'],
         [setAt(read), 'the read mode'],
       ],
-      fixes: [fix(`Scale by ${scale} and round`, 'unsafe', [open, ...scaled, close])],
+      fixes: [
+        isScaledLater(input, expression)
+          ? undefined
+          : fix(`Scale by ${scale} and round`, 'unsafe', [open, ...scaled, close]),
+      ],
     };
   }
   // Storing into a byte image drops the fraction on purpose; an `int` that takes the fetch as it comes rarely does.

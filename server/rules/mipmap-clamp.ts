@@ -12,7 +12,7 @@ function asksForLevels({ fetch, samples }: FetchFact): boolean {
 }
 
 function report(input: RuleInput, texture: TextureFact): Report | undefined {
-  const { resource, sampler, array, view, call, name, api } = texture;
+  const { resource, sampler, array, view, name, api } = texture;
   const levels = array?.levels;
   if (resource.value !== 'mipmapped' || levels?.amount.value === 1 || api === 'reference') return undefined;
   const fetches = fetchesOf(input, texture);
@@ -20,7 +20,7 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
   const [lowest, highest] = [sampler.minLevel.value, sampler.maxLevel.value];
   const warn = (message: string): Report => ({
     severity: 'warning',
-    at: call.span,
+    at: texture.site,
     message,
     evidence: [
       [array?.call.span, 'the levels are allocated here'],
@@ -36,16 +36,21 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
   if (!asking && fetches.length > 0) return undefined;
   if (view?.lastLevel?.amount.value === 0 && !view.lastLevel.origin)
     return warn(`${quote(name)} reads level 0 only: its view's lastMipmapLevel is left at 0.`);
-  if (highest !== 0 || sampler.maxLevel.origin) return undefined;
+  const isToggled = input.creations.some((ways) =>
+    ways.some(({ fact }) => fact.site === texture.site && fact.sampler.maxLevel.value !== 0),
+  );
+  if (highest !== 0 || (sampler.maxLevel.origin && (!asking || isToggled))) return undefined;
   // A clamp past the last level does no harm, so a count that is not at hand can be left open.
   const last = levels?.amount.value === undefined ? '32.0f' : `${levels.amount.value - 1}.0f`;
   return {
-    ...warn(`${quote(name)} reads level 0 only: maxMipmapLevelClamp is left at 0, and clamps every level of detail.`),
+    ...warn(
+      `${quote(name)} reads level 0 only: maxMipmapLevelClamp is ${sampler.maxLevel.origin ? '' : 'left at '}0, and clamps every level of detail.`,
+    ),
     fixes: [
       fix(
         'Set maxMipmapLevelClamp to allow every level',
         'unsafe',
-        setSamplerField(input, texture, 'maxMipmapLevelClamp', last),
+        lowest ? [] : setSamplerField(input, texture, 'maxMipmapLevelClamp', last),
       ),
     ],
   };

@@ -17,7 +17,11 @@ export function moveToNativeFormat(input: RuleInput, texture: TextureFact): Fix 
   const sizesAgree = [0, 1].every((axis) =>
     array?.size[axis]?.amount.times(blockSide).equals(view?.size[axis]?.amount),
   );
-  if (!array || !type || isCopiedByElement || !sizesAgree) return undefined;
+  const isShared =
+    !!array?.bindings.size ||
+    texture.site !== call.span ||
+    input.arrays.some((other) => other.call === array?.call && other !== array);
+  if (!array || !type || isCopiedByElement || !sizesAgree || isShared) return undefined;
   const { format } = array;
   const native = spelling.nativeBlock(type, api === 'driver');
   const formatEdits: Edits =

@@ -28,7 +28,7 @@ export const needlessFiltering: Rule = {
       if (!isNeedless(input, texture) || isNeededElsewhere()) return undefined;
       return {
         severity: 'info',
-        at: texture.call.span,
+        at: texture.site,
         message: `Filtering changes nothing: ${quote(texture.name)} filters linearly${input.cite(setAt(texture.sampler.filter))}, but every fetch is on a texel's centre.`,
         evidence: fetchesOf(input, texture).map(({ call }) => [call.span, 'on a centre']),
         fixes: [

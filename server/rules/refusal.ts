@@ -13,10 +13,10 @@ export function refusedSampling(texture: TextureFact, rule: Refusal['rule']): Re
 }
 
 export function refusalReport(texture: TextureFact, { reason }: Refusal): Report {
-  const { name, call, api, sampler } = texture;
+  const { name, api, sampler } = texture;
   return {
     severity: 'error',
-    at: call.span,
+    at: texture.site,
     message: `${api === 'reference' ? `Every launch that reads ${quote(name)} fails` : `CUDA refuses to create ${quote(name)}`}: ${reason}.`,
     evidence: [
       [formatAt(texture), 'the format'],

@@ -5,18 +5,21 @@ import { type Report, type Rule, forCreations, quote, setAt } from './rule';
 
 /** The offset itself, or in a loop the offset of its second turn. */
 function someOffset(offset: Polynomial | undefined): number | undefined {
-  const [step] = offset?.terms ?? [];
-  const isStepped = offset?.terms.length === 1 && step?.symbols.length === 1 && step.symbols[0]?.role === 'counter';
-  return isStepped ? offset.constant + step.coefficient : offset?.value;
+  if (!offset) return undefined;
+  const [step, ...others] = offset.terms.filter(({ coefficient }) => coefficient % usualAlignment.base !== 0);
+  if (!step) return offset.constant;
+  return others.length === 0 && step.symbols.length === 1 && step.symbols[0]?.role === 'counter'
+    ? offset.constant + step.coefficient
+    : undefined;
 }
 
 function report(texture: TextureFact): Report | undefined {
-  const { pointer, pitch, call, name, api, size } = texture;
+  const { pointer, pitch, name, api, size } = texture;
   const memory = pointer?.memory;
   const offset = memory && someOffset(pointer.offset);
   const refused = (refusal: Refusal, remedy: string): Report => ({
     severity: 'error',
-    at: call.span,
+    at: texture.site,
     message: `CUDA refuses to create ${quote(name)}: ${refusal.reason}. ${remedy}`,
     evidence: [
       [memory?.call.span, 'allocated here'],
@@ -39,7 +42,7 @@ function report(texture: TextureFact): Report | undefined {
   ) {
     return {
       severity: 'warning',
-      at: call.span,
+      at: texture.site,
       message: `Rows come out sheared: ${quote(name)} is given the width of a row as its pitch, not the pitch that its allocation returned.`,
       evidence: [
         [memory.call.span, 'allocated here'],

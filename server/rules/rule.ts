@@ -1,7 +1,7 @@
 // What a rule is, and the few ways of reading facts that all rules share.
 import { type Format, bitsOf, isBlockType, kindOf } from '../../model/format';
 import type { Facts, FetchFact, Possible, Setting, TextureFact } from '../flow/facts';
-import { texelTypeOf } from '../flow/types';
+import { type Bindings, builtInType, texelTypeOf } from '../flow/types';
 import type { Call, Sources, Span } from '../syntax/ir';
 import type { Evidence, Finding, Fix } from './finding';
 
@@ -28,7 +28,11 @@ export interface Rule {
 /** What `test` says of a way that surely occurs, or else of the first way if it objects to them all. */
 export function proven<T, R>(ways: readonly Possible<T>[], test: (fact: T) => R | undefined | false): R | undefined {
   const results = ways.map(({ fact }) => test(fact));
-  const sure = results.find((result, index) => result && !ways[index]!.isGuess);
+  // A fault that takes two of a caller's choices to coincide is the caller's to avoid.
+  const isCommon = 2 * results.filter(Boolean).length >= ways.length;
+  const sure = results.find(
+    (result, index) => result && !ways[index]!.isGuess && (isCommon || !ways[index]!.isCallersChoice),
+  );
   return sure || (results.every(Boolean) && results[0]) || undefined;
 }
 
@@ -79,6 +83,11 @@ export function formatName({ type, channels }: Format): string {
   return texelTypeOf(kindOf(type), bitsOf(type) / 8, channels)!.name;
 }
 
+/** A type's name for use in a function, which for a template is the parameter that stands for it. */
+export function typeIn(bindings: Bindings, name: string): string {
+  return [...bindings].find(([, type]) => typeof type === 'object' && type.name === name)?.[0] ?? name;
+}
+
 const maxQuoted = 48;
 
 /** Source text in a message: on one line, and short. */
@@ -95,4 +104,10 @@ export function nameAt(fetch: FetchFact): string {
 /** A fault of the host shows best at the launch, where that is in the file that was asked about. */
 export function useSite(fetch: Span, launch: Call | undefined): Span {
   return launch?.span.shown().file === fetch.shown().file ? launch.span : fetch;
+}
+
+/** Whether a `cudaCreateChannelDesc` call takes its type from a name that may stand for others elsewhere. */
+export function isGeneric(madeBy: Call | undefined): boolean {
+  const [type] = madeBy?.callee.kind === 'name' ? (madeBy.callee.name.templateArguments ?? []) : [];
+  return !!type && !builtInType(type.span.text());
 }

@@ -34,8 +34,7 @@ export interface Scene extends Pick<Facts, 'creations'> {
 export const addressField = (axis: number): SamplerField => `addressMode[${axis as 0 | 1 | 2}]`;
 
 function assignBefore(sources: Sources, { descriptor, statement }: TextureFact, assignment: string): Edits {
-  const name = written(sources, descriptor?.span);
-  return [name ? insertBefore(sources, statement, `${name}.${assignment};`) : undefined];
+  return [descriptor ? insertBefore(sources, statement, `${descriptor}.${assignment};`) : undefined];
 }
 
 /** Sets a field to `code`. `mayChange` says which other textures may change along with this one. */
@@ -51,43 +50,43 @@ export function setSamplerField(
   const others = all.filter(
     (other) => !mayChange(other) && !(other.api === 'reference' && other.name === texture.name),
   );
-  const source = literal ?? (origin && assignedValue(origin.expression));
-  const sharers = source ? others.filter((other) => sourceOf(fields[field](other.sampler)) === source) : [];
+  const source = literal;
+  const sharers = source ? others.filter((other) => fields[field](other.sampler).literal === source) : [];
   const setsOtherFields = Object.entries(fields).some(
-    ([id, get]) => id !== field && sourceOf(get(texture.sampler)) === source,
+    ([id, get]) => id !== field && get(texture.sampler).literal === source,
   );
   const isOwn =
     source && (source === origin?.expression || literal?.kind === 'name') && sharers.length === 0 && !setsOtherFields;
-  if (isOwn && source.span.editable() && !(literal?.kind === 'number' && origin?.setAt === literal.span))
+  if (
+    isOwn &&
+    !omittedAfter &&
+    source.span.editable() &&
+    !(literal?.kind === 'number' && origin?.setAt === literal.span)
+  )
     return [replace(source.span, code)];
   if (omittedAfter && !sharers.some((other) => fields[field](other.sampler).omittedAfter === omittedAfter))
     return surround(omittedAfter.span, '', `, ${code}`);
-  if (others.some(({ call }) => call === texture.call)) return [undefined];
+  if (others.some(({ site }) => site === texture.site)) return [undefined];
   // Textures made later from the same descriptor get the old value back.
-  const descriptor = texture.descriptor?.span.text();
   const next = all
     .slice(all.indexOf(texture) + 1)
     .find(
       (other) =>
         others.includes(other) &&
-        other.descriptor?.span.text() === descriptor &&
+        other.descriptor === texture.descriptor &&
         fields[field](other.sampler).origin === origin &&
-        other.call.span.shown().file === texture.call.span.shown().file,
+        other.site.shown().file === texture.site.shown().file,
     );
-  const old = source ? written(sources, source.span) : '{}';
+  const old = origin ? written(sources, assignedValue(origin.expression).span) : '{}';
   return [
     ...assignBefore(sources, texture, `${field} = ${code}`),
     ...(next ? (old ? assignBefore(sources, next, `${field} = ${old}`) : [undefined]) : []),
   ];
 }
 
-function sourceOf({ literal, origin }: Setting<unknown>): unknown {
-  return literal ?? (origin && assignedValue(origin.expression));
-}
-
 /** Sets a bit of a driver-API descriptor's flags. */
 export function addDriverFlag({ sources, creations }: Scene, texture: TextureFact, flag: string): Edits {
-  if (creations.flat().some(({ fact }) => fact.call === texture.call && fact.sampler !== texture.sampler))
+  if (creations.flat().some(({ fact }) => fact.site === texture.site && fact.sampler !== texture.sampler))
     return [undefined];
   const { origin } = texture.sampler.read;
   return origin?.expression.kind === 'name'

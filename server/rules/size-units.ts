@@ -1,52 +1,75 @@
 import { type Format, elementBytes, isBlockType } from '../../model/format';
-import type { ArrayFact, CopyFact, Quantity, TextureFact } from '../flow/facts';
+import { type ArrayFact, type CopyFact, History, type Quantity, type TextureFact } from '../flow/facts';
 import type { Polynomial } from '../flow/polynomial';
-import type { Call } from '../syntax/ir';
-import { assignedValue, extend, fix, replace, written } from './edits';
-import { type Report, type Rule, type RuleInput, forCreations, formatName, quote } from './rule';
+import { type Bindings, noBindings } from '../flow/types';
+import type { Call, Expression } from '../syntax/ir';
+import { type Edits, assignedValue, extend, fix, replace, written } from './edits';
+import { type Report, type Rule, type RuleInput, forCreations, formatName, quote, typeIn } from './rule';
 
 interface Slip {
-  readonly call: Call;
+  readonly owner: { readonly call: Call; readonly bindings: Bindings };
   readonly quantity: Quantity;
   /** What CUDA calls the number. */
   readonly field: string;
-  readonly wants: 'bytes' | 'elements';
+  readonly problem: 'notBytes' | 'notElements' | 'bytesTwice' | 'pointerSize';
   readonly format: Format;
 }
 
-const isElements = (
-  quantity: Quantity | undefined,
-  count: Polynomial | undefined,
-): quantity is Quantity & { sizeFactor: undefined } =>
-  !!quantity && !quantity.sizeFactor && quantity.amount.value !== 0 && quantity.amount.equals(count);
+/** Whether a number that should be the bytes of `count` elements is that count, or has a smaller element's size. */
+function isShort(quantity: Quantity, count: Polynomial | undefined, format: Format): boolean {
+  const factor = quantity.sizeFactor ?? 1;
+  return (
+    factor > 0 &&
+    factor < elementBytes(format) &&
+    quantity.amount.value !== 0 &&
+    quantity.amount.equals(count?.times(factor))
+  );
+}
 
-function report({ sources }: RuleInput, { call, quantity, field, wants, format }: Slip): Report {
+function editsOf(
+  { sources }: RuleInput,
+  { problem, quantity }: Slip,
+  given: Expression | undefined,
+  size: string,
+): Edits {
+  const product =
+    given?.kind === 'binary' && given.operator === '*' && given.right.kind === 'sizeof' ? given : undefined;
+  if (problem === 'pointerSize') return [];
+  if (problem === 'notBytes')
+    return quantity.sizeFactor ? [replace(product?.right.span, size)] : extend(given, '*', size);
+  const count = written(sources, product?.left.span);
+  return count ? [replace(given?.span, count)] : extend(given, '/', size);
+}
+
+function report(input: RuleInput, slip: Slip): Report {
+  const { owner, quantity, field, problem, format } = slip;
+  const { call, bindings } = owner;
   const given = quantity.argument ?? (quantity.origin && assignedValue(quantity.origin.expression));
-  const isBesideCall = given?.span.shown().file === call.span.shown().file;
-  const size = format.type === 'f16' ? `${elementBytes(format)}` : `sizeof(${formatName(format)})`;
-  const withoutSize =
-    given?.kind === 'binary' &&
-    given.operator === '*' &&
-    given.right.kind === 'sizeof' &&
-    written(sources, given.left.span);
-  const effect =
-    wants === 'bytes' ? `Covers 1/${elementBytes(format)} of the data` : `Is ${elementBytes(format)} times too large`;
+  const [bytes, texel, it] = [elementBytes(format), formatName(format), given ? quote(given) : 'it'];
+  const size = format.type === 'f16' ? `${bytes}` : `sizeof(${typeIn(bindings, texel)})`;
+  const counted = quantity.sizeFactor
+    ? `takes ${quantity.sizeFactor} of them for each ${texel}`
+    : `is in elements of ${texel}`;
+  const messages = {
+    notBytes: `Covers 1/${bytes / (quantity.sizeFactor ?? 1)} of the data: ${field} counts bytes, but ${it} ${counted}.`,
+    notElements: `Is ${bytes} times too large: ${field} counts elements of ${texel}, but ${it} is in bytes.`,
+    bytesTwice: `Is ${bytes} times too large: ${it} multiplies a size that is in bytes already.`,
+    pointerSize: `Covers 8 bytes: ${it} is the size of a pointer, not of what it points to.`,
+  };
   return {
     severity: 'warning',
-    at: isBesideCall ? given.span : call.span,
-    message: `${effect}: ${field} counts ${wants}, but ${given ? quote(given) : 'it'} is in ${wants === 'bytes' ? 'elements' : 'bytes'} of ${formatName(format)}.`,
+    at: given?.span.shown().file === call.span.shown().file ? given.span : call.span,
+    message: messages[problem],
     evidence: [
       [given?.span, field],
       [call.span, 'used here'],
     ],
     fixes: [
-      wants === 'bytes'
-        ? fix(`Multiply by ${size}`, 'unsafe', extend(given, '*', size))
-        : fix(
-            'Give the number of elements',
-            'unsafe',
-            withoutSize ? [replace(given.span, withoutSize)] : extend(given, '/', size),
-          ),
+      fix(
+        problem === 'notBytes' ? `Count in ${size}` : `Leave out ${size}`,
+        'unsafe',
+        editsOf(input, slip, given, size),
+      ),
     ],
   };
 }
@@ -56,70 +79,73 @@ function wideFormat(format: Format | undefined): Format | undefined {
   return format && !isBlockType(format.type) && elementBytes(format) > 1 ? format : undefined;
 }
 
-function resourceSlip({
-  call,
-  format: { value },
-  pointer,
-  sizeInBytes,
-  pitch,
-  size: [width],
-  view,
-}: TextureFact): Slip | undefined {
-  const format = view ? undefined : wideFormat(value);
+function resourceSlip(texture: TextureFact): Slip | undefined {
+  const { pointer, sizeInBytes, pitch, size, view } = texture;
+  const format = view ? undefined : wideFormat(texture.format.value);
   if (!format) return undefined;
+  const [width] = size;
   const bytes = elementBytes(format);
-  const slip = (quantity: Quantity, field: string, wants: Slip['wants'], at = call): Slip => ({
-    call: at,
+  const slip = (quantity: Quantity, field: string, problem: Slip['problem'], owner: Slip['owner'] = texture): Slip => ({
+    owner,
     quantity,
     field,
-    wants,
+    problem,
     format,
   });
-  const { memory } = pointer ?? {};
+  const memory = pointer?.memory;
   const allocated = memory?.bytes;
-  if (!memory?.pitch && isElements(sizeInBytes, allocated?.amount.times(1 / bytes)))
-    return slip(sizeInBytes, 'sizeInBytes', 'bytes');
+  if (sizeInBytes && !memory?.pitch) {
+    if (sizeInBytes.history & History.pointerSize && sizeInBytes.amount.value === 8)
+      return slip(sizeInBytes, 'sizeInBytes', 'pointerSize');
+    if (isShort(sizeInBytes, allocated?.amount.times(1 / bytes), format))
+      return slip(sizeInBytes, 'sizeInBytes', 'notBytes');
+    if (allocated?.sizeFactor === bytes && sizeInBytes.amount.equals(allocated.amount.times(bytes)))
+      return slip(sizeInBytes, 'sizeInBytes', 'bytesTwice');
+  }
   const used = sizeInBytes?.amount.times(1 / bytes) ?? (memory?.pitch && width?.amount);
-  if (memory && isElements(allocated, used)) return slip(allocated, "the allocation's size", 'bytes', memory.call);
+  if (allocated && isShort(allocated, used, format))
+    return slip(allocated, "the allocation's size", 'notBytes', { call: memory.call, bindings: noBindings });
   if (!pitch || !width) return undefined;
-  if (
-    isElements(pitch, memory?.pitch?.times(1 / bytes)) ||
-    (isElements(pitch, width.sizeFactor ? undefined : width.amount) && !width.amount.equals(memory?.pitch))
-  )
-    return slip(pitch, 'pitchInBytes', 'bytes');
-  return width.sizeFactor === bytes || width.amount.equals(pitch.amount) ? slip(width, 'width', 'elements') : undefined;
+  const isWidthInBytes = width.sizeFactor === bytes || width.amount.equals(memory?.pitch);
+  if (isWidthInBytes) return slip(width, 'width', 'notElements');
+  if (isShort(pitch, memory?.pitch?.times(1 / bytes), format) || isShort(pitch, width.amount, format))
+    return slip(pitch, 'pitchInBytes', 'notBytes');
+  return width.amount.equals(pitch.amount) ? slip(width, 'width', 'notElements') : undefined;
 }
 
-function arraySlip({ call, format: { value }, size: [width] }: ArrayFact): Slip | undefined {
-  const format = wideFormat(value);
+function arraySlip(array: ArrayFact): Slip | undefined {
+  const format = wideFormat(array.format.value);
+  const [width] = array.size;
   return format && width?.sizeFactor === elementBytes(format)
-    ? { call, quantity: width, field: "an array's width", wants: 'elements', format }
+    ? { owner: array, quantity: width, field: "an array's width", problem: 'notElements', format }
     : undefined;
 }
 
-function copySlip(input: RuleInput, { call, array, memory, unit, width, pitch }: CopyFact): Slip | undefined {
+function copySlip(input: RuleInput, copy: CopyFact): Slip | undefined {
+  const { array, memory, unit, width, pitch } = copy;
   const onMemory = (): TextureFact | undefined =>
     input.creations.flat().find(({ fact }) => fact.pointer?.memory === memory)?.fact;
   const format = wideFormat(array ? array.format.value : memory && onMemory()?.format.value);
-  if (!format || (array && arraySlip(array))) return undefined;
+  if (!format || !width || (array && arraySlip(array))) return undefined;
+  const slip = (quantity: Quantity, field: string, problem: Slip['problem']): Slip => ({
+    owner: copy,
+    quantity,
+    field,
+    problem,
+    format,
+  });
   const bytes = elementBytes(format);
   const columns = array ? array.size[0]?.amount : memory?.bytes?.amount.times(1 / bytes);
   const rows = array?.size[1]?.amount;
   const all = array && rows?.value !== 0 ? rows && columns?.times(rows) : columns;
-  if (unit === 'elements') {
-    if (width?.amount.equals(columns?.times(bytes)))
-      return { call, quantity: width, field: "the extent's width", wants: 'elements', format };
-  } else if (isElements(width, unit === 'allBytes' ? all : columns)) {
-    return {
-      call,
-      quantity: width,
-      field: unit === 'allBytes' ? "the copy's size" : "the copy's width",
-      wants: 'bytes',
-      format,
-    };
-  }
-  return isElements(pitch, columns)
-    ? { call, quantity: pitch, field: "the copy's pitch", wants: 'bytes', format }
+  if (unit === 'elements' && width.amount.equals(columns?.times(bytes)))
+    return slip(width, "the extent's width", 'notElements');
+  if (unit === 'allBytes' && isShort(width, all, format)) return slip(width, "the copy's size", 'notBytes');
+  if (unit === 'rowBytes' && isShort(width, columns, format)) return slip(width, "the copy's width", 'notBytes');
+  // A narrower copy has a narrower pitch.
+  const coversRows = width.amount.equals(columns?.times(unit === 'elements' ? 1 : bytes));
+  return pitch && coversRows && isShort(pitch, columns, format)
+    ? slip(pitch, "the copy's pitch", 'notBytes')
     : undefined;
 }
 

@@ -2,8 +2,8 @@ import { isSurfaceAccess } from '../../model/fetch-functions';
 import type { FetchFact, Quantity, Sample } from '../flow/facts';
 import type { Term } from '../flow/polynomial';
 import { sizeOf } from '../flow/types';
-import { extend, fix, replace, written } from './edits';
-import { type Report, type Rule, type RuleInput, quote, unanimous } from './rule';
+import { extend, fix, replace } from './edits';
+import { type Report, type Rule, quote, typeIn, unanimous } from './rule';
 
 /** An index that takes every whole value, not one that an operation may have left a multiple of something. */
 function countsByOne({ symbols: [symbol, ...others] }: Term): boolean {
@@ -13,14 +13,16 @@ function countsByOne({ symbols: [symbol, ...others] }: Term): boolean {
 
 function isMisaligned({ amount, sizeFactor }: Quantity, bytes: number): boolean {
   if (amount.value !== undefined) return amount.value % bytes !== 0 && sizeFactor !== bytes;
-  return amount.terms.some((term) => countsByOne(term) && term.coefficient % bytes !== 0);
+  const isOffByConstant =
+    amount.constant % bytes !== 0 && amount.terms.every(({ coefficient }) => coefficient % bytes === 0);
+  return isOffByConstant || amount.terms.some((term) => countsByOne(term) && term.coefficient % bytes !== 0);
 }
 
-function report({ sources }: RuleInput, fetch: FetchFact, { operands: [x, y] }: Sample): Report | undefined {
+function report(fetch: FetchFact, { operands: [x, y] }: Sample): Report | undefined {
   const bytes = sizeOf(fetch.type);
   const [xAt, yAt] = fetch.operands;
   if (!bytes || !x || !xAt) return undefined;
-  const size = `sizeof(${written(sources, fetch.typeAt) ?? fetch.type.name})`;
+  const size = `sizeof(${typeIn(fetch.bindings, fetch.type.name)})`;
   if (isMisaligned(x, bytes)) {
     const countsTexels =
       !x.sizeFactor &&
@@ -52,7 +54,6 @@ export const surfaceByteOffset: Rule = {
   id: 'surface-byte-offset',
   check: (input) =>
     input.fetches.flatMap(
-      (fetch) =>
-        (isSurfaceAccess(fetch.fetch) && unanimous(fetch.samples, (sample) => report(input, fetch, sample))) || [],
+      (fetch) => (isSurfaceAccess(fetch.fetch) && unanimous(fetch.samples, (sample) => report(fetch, sample))) || [],
     ),
 };

@@ -228,7 +228,7 @@ export function sizeValue(machine: Machine, type: ResolvedType, as: ResolvedType
   const size = sizeOf(type);
   if (size !== undefined) {
     const element = type.kind === 'array' ? sizeValue(machine, type.of, as).sizeFactor : size;
-    return { ...numberOf(size, as), sizeFactor: element };
+    return { ...numberOf(size, as), sizeFactor: element, history: type.kind === 'pointer' ? History.pointerSize : 0 };
   }
   const name = `sizeof(${type.name})`;
   return machine.remember(name, () => ({

@@ -6,13 +6,24 @@ import type { Machine } from '../machine';
 import { Polynomial } from '../polynomial';
 import { loseTrack } from '../reach';
 import { child, dereference, firstElement, load, read, write } from '../store';
-import { type ResolvedType, pointerTo, sizeType } from '../types';
+import { type RecordType, type ResolvedType, noBindings, pointerTo, sizeType } from '../types';
 import { type Argument, type Operand, type Place, type Value, constantOf, fieldsOf, numberOf, zero } from '../values';
 import { binary, sizeValue } from './arithmetic';
 import { convert } from './conversion';
 import { construct, defaultValue, destroy, materialize, maxElements } from './objects';
 
 type ArrayType = ResolvedType & { kind: 'array' };
+
+export function tupleOf(templateArguments: RecordType['templateArguments']): RecordType {
+  return { kind: 'record', name: 'tuple', bindings: noBindings, templateArguments };
+}
+
+export function isTuple(type: ResolvedType): boolean {
+  return type.kind === 'record' && !type.declaration && type.name === 'tuple';
+}
+
+/** A pair's names serve for a tuple too. */
+export const tupleField = (index: number): string => ['first', 'second'][index] ?? `part${index}`;
 
 export function newContainer(machine: Machine, type: ArrayType, [first]: readonly Argument[]): Value {
   if (first?.operand.type.kind === 'array' && first.operand.type.container) {
@@ -98,15 +109,13 @@ export function containerMethod(
         isElement && first.operand.type === type.of
           ? { ...first, operand: materialize(machine, first.operand) }
           : first;
-      const element = at(machine.isInUncountedLoop ? machine.unknown('index', sizeType) : length());
+      const element = at(machine.uncountedTurn ? machine.unknown('index', sizeType) : length());
       write(
         machine,
         element,
         isElement && source ? convert(machine, source, type.of) : construct(machine, type.of, given),
       );
-      resize(
-        machine.isInUncountedLoop ? machine.unknown('size', sizeType) : binary(machine, '+', length(), numberOf(1)),
-      );
+      resize(machine.uncountedTurn ? machine.unknown('size', sizeType) : binary(machine, '+', length(), numberOf(1)));
       return element;
     }
     default:

@@ -46,7 +46,7 @@ function convertOne(
   { expression }: Argument,
   isExplicit: boolean,
 ): Value {
-  if (type.kind === 'unknown' || value.type === type) return value;
+  if (type.kind === 'unknown' || value.type === type || type.name === 'auto*') return value;
   if (type.kind === 'scalar') {
     if (value.kind === 'unknown' && value.type.kind === 'unknown') {
       return machine.remember(`${value.id}#${type.numeric === 'float' ? '' : 'integer'}`, () =>

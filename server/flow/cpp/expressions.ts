@@ -44,7 +44,22 @@ export function evaluate(machine: Machine, expression: Expression): Value {
 }
 
 export function argumentsOf(machine: Machine, expressions: readonly Expression[]): Argument[] {
-  return expressions.map((expression) => ({ operand: operandOf(machine, expression), expression }));
+  return expressions.flatMap(
+    (expression) => expandPack(machine, expression) ?? { operand: operandOf(machine, expression), expression },
+  );
+}
+
+/** The arguments that `pattern...` stands for. */
+function expandPack(machine: Machine, node: Expression): Argument[] | undefined {
+  const { pack, scope } = machine.frame;
+  const pattern = pack && node.kind === 'opaque' && node.span.text().endsWith('...') ? node.parts[0] : undefined;
+  return (
+    pattern &&
+    pack?.places.map((place) => {
+      scope.variables.set(pack.id, place);
+      return { operand: operandOf(machine, pattern), expression: pattern };
+    })
+  );
 }
 
 /** The place that an expression names, or else its value. */
@@ -65,7 +80,9 @@ export function operandOf(machine: Machine, node: Expression): Operand {
       const found =
         resolveName(machine, node.name) ??
         machine.remember(node.span.text(), () => machine.opaque(node.name.id, unknownType));
-      return found.kind === 'number' ? { ...found, literal: node } : found;
+      return found.kind === 'number' && !machine.frame.context.bindings.has(node.name.id)
+        ? { ...found, literal: node }
+        : found;
     }
     case 'member':
       return member(machine, node);

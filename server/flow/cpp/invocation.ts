@@ -104,6 +104,13 @@ export function invoke(
         given[index] ?? defaultArgument(machine, defaults.parameters[index]?.value, omittedAfter),
       );
     });
+    const last = parameters.at(-1);
+    if (last && declaration.templateParameters?.at(-1)?.isPack && last.span.text().includes('...')) {
+      frame.pack = {
+        id: last.name.id,
+        places: given.slice(parameters.length - 1).map(({ operand }) => materialize(machine, operand)),
+      };
+    }
     if (self && owner?.name === name.id)
       initializeMembers(machine, { ...self, type: owner }, owner, declaration.memberInitializers);
   });

@@ -8,6 +8,7 @@ import { addressOf, dereference, fieldOf, firstElement, load, read, write } from
 import { type ResolvedType, builtInType, components, floatType, intType, unknownType } from '../types';
 import {
   type Argument,
+  type NumberValue,
   type Operand,
   type Value,
   constantOf,
@@ -18,7 +19,8 @@ import {
 } from '../values';
 import { binary, combineOptions, componentwise, extreme, operate } from './arithmetic';
 import { convert } from './conversion';
-import { construct, materialize } from './objects';
+import { isTuple, tupleField, tupleOf } from './containers';
+import { construct, materialize, memberPlace } from './objects';
 import { abandon } from './statements';
 import { spell, templateArgumentsOf } from './type-resolution';
 
@@ -66,6 +68,13 @@ function rounded(machine: Machine, how: string, value: Value, type?: ResolvedTyp
   });
 }
 
+function confine(machine: Machine, number: NumberValue): Value {
+  const [low, high] = number.amount.bounds;
+  return low >= 0 && high <= 1
+    ? number
+    : numberOf(machine.symbol({ name: 'value', isInteger: false, min: 0, max: 1, isLocal: true }), floatType);
+}
+
 function mathematics(machine: Machine, id: string, values: readonly Value[]): Value | undefined {
   const [a, b, c] = values;
   const name = id.replace(/^__(?=(sin|cos|exp|log2?|pow)f$)|^f(?=min|max|abs)|f$/g, '');
@@ -86,7 +95,7 @@ function mathematics(machine: Machine, id: string, values: readonly Value[]): Va
   if (b && c && name === 'fma') return binary(machine, '+', binary(machine, '*', a, b), c);
   if (b && /^__u?mul24$/.test(id)) return binary(machine, '*', a, b);
   if (b && id === '__fdividef') return binary(machine, '/', convert(machine, { operand: a }, floatType), b);
-  if (id === '__saturatef') return a;
+  if (id === '__saturatef') return mapOptions(machine, a, (option) => confine(machine, asNumber(machine, option)));
   if (id === '__ldg') return read(machine, dereference(machine, a));
   if (/^__u?int2float_r.$/.test(id)) return convert(machine, { operand: a }, floatType);
   const toInteger = /^__float2u?int_(r.)$/.exec(id)?.[1];
@@ -117,6 +126,12 @@ function makeVector(machine: Machine, type: ResolvedType & { kind: 'vector' }, g
     return [id, isComputedHere ? { ...value, origin: { setAt: expression.span, expression } } : value] as const;
   });
   return fieldsOf(type, entries);
+}
+
+function modifyAtomically(machine: Machine, pointer: Value, call: Call): Value {
+  const target = dereference(machine, pointer);
+  write(machine, target, machine.unknown('value', target.type), call.span);
+  return machine.unknown('value', target.type);
 }
 
 function fill(machine: Machine, [pointer, byte, size]: readonly Value[]): void {
@@ -182,6 +197,15 @@ export function callLibrary(machine: Machine, name: Name, given: readonly Argume
       if (id === 'swap') write(machine, materialize(machine, second), old);
       return old;
     }
+    case 'make_pair':
+    case 'make_tuple':
+      return construct(machine, tupleOf(values().map(({ type }) => type)), given);
+    case 'get': {
+      const [index] = templateArgumentsOf(machine, name);
+      return typeof index === 'number' && first && isTuple(first.type)
+        ? memberPlace(machine, materialize(machine, first), tupleField(index))
+        : undefined;
+    }
     case 'make_unique':
     case 'make_shared': {
       const [type] = templateArgumentsOf(machine, name);
@@ -218,6 +242,7 @@ export function callLibrary(machine: Machine, name: Name, given: readonly Argume
       return to;
     }
     default:
-      return mathematics(machine, id, values());
+      if (!machine.launch || !/^atomic[A-Z]/.test(id) || !first) return mathematics(machine, id, values());
+      return modifyAtomically(machine, load(machine, first), call);
   }
 }

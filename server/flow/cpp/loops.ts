@@ -1,6 +1,7 @@
 // Short host loops run turn by turn. In any other loop one turn stands for all, with its counters as symbols.
 import type { Expression, Statement } from '../../syntax/ir';
 import { walk } from '../../syntax/walk';
+import { constants } from '../cuda/declarations';
 import { History } from '../facts';
 import { always, never } from '../logic';
 import type { Machine } from '../machine';
@@ -15,7 +16,7 @@ import { evaluate, operandOf } from './expressions';
 import { materialize } from './objects';
 import { catching, conditionOf, execute, inScope } from './statements';
 import { resolveType } from './type-resolution';
-import { localPlace } from './variables';
+import { localPlace, nameLocal } from './variables';
 
 type Loop = Statement & { kind: 'loop' };
 
@@ -68,7 +69,9 @@ function summarize(loop: Statement): Summary {
       change(node.operand, 1, node.operator === '++' ? 1 : -1);
     if (node.kind !== 'assignment') return true;
     const isStep = node.operator === '+=' || node.operator === '-=';
-    if (node.operator !== '=' || node.value.kind !== 'number')
+    const isConstant =
+      node.value.kind === 'number' || (node.value.kind === 'name' && constants.has(node.value.name.id));
+    if (node.operator !== '=' || !isConstant)
       change(node.target, isStep ? node.value : undefined, node.operator === '-=' ? -1 : 1);
     movesValues ||= node.value.kind !== 'binary' && node.value.kind !== 'number';
     return true;
@@ -129,19 +132,21 @@ function generalize(
 
 function runTurn(machine: Machine, body: Statement): void {
   machine.loopDepth++;
-  catching(machine, 'continue', () => execute(machine, body));
+  catching(machine, 'continue', () =>
+    body.kind === 'declare' ? inScope(machine, () => execute(machine, body)) : execute(machine, body),
+  );
   machine.loopDepth--;
 }
 
 /** On the host a second turn shows what the first leaves behind: a destroyed handle, a changed descriptor. */
 function runUncounted(machine: Machine, { hasCalls }: Summary, turn: () => void): void {
-  const outer = machine.isInUncountedLoop;
+  const outer = machine.uncountedTurn;
   const effects = (): number => machine.facts.creations.length + machine.facts.launches.length + machine.releases;
   const before = effects();
-  machine.isInUncountedLoop = true;
+  machine.uncountedTurn = machine.path;
   turn();
   if (hasCalls && !machine.launch && effects() > before && machine.loopDepth < maxNesting) turn();
-  machine.isInUncountedLoop = outer;
+  machine.uncountedTurn = outer;
 }
 
 export function runLoop(machine: Machine, loop: Loop): void {
@@ -199,7 +204,7 @@ export function runForEach(machine: Machine, loop: Statement & { kind: 'forEach'
         variable.type.kind === 'referenceType'
           ? element
           : localPlace(machine, convert(machine, { operand: element }, type), type, variable);
-      machine.frame.scope.variables.set(variable.name.id, place);
+      nameLocal(machine, variable, place);
       runTurn(machine, body);
     });
   catching(machine, 'break', () => {

@@ -2,11 +2,12 @@
 import type { FunctionDeclaration, RecordDeclaration } from '../../syntax/ir';
 import { optionsOf } from '../choices';
 import { isReference } from '../cuda/declarations';
+import { freeResource } from '../cuda/lifetime';
 import { newReference } from '../cuda/references';
 import { loseTrack, texturesIn } from '../reach';
 import type { Machine } from '../machine';
 import { addressOf, child, load, read, write } from '../store';
-import { type RecordType, type ResolvedType, components, dim3Type } from '../types';
+import { type RecordType, type ResolvedType, components, dim3Type, pointerTo } from '../types';
 import {
   type Argument,
   type Operand,
@@ -19,7 +20,7 @@ import {
   zero,
 } from '../values';
 import { callResolved } from './calls';
-import { newContainer } from './containers';
+import { isTuple, newContainer } from './containers';
 import { convert, initialValue } from './conversion';
 import { argumentsOf } from './expressions';
 import { memberCallee } from './overloads';
@@ -76,6 +77,8 @@ export function construct(machine: Machine, type: ResolvedType, given: readonly 
     });
     return fieldsOf(type, sizes);
   }
+  if (isTuple(type) && first?.operand.type.name !== type.name)
+    return first ? fillAggregate(machine, type, [...given], given.length) : zero(type);
   if (!isClass(type)) return first ? convertFirst(machine, type, given) : defaultValue(machine, type, true);
   const from = first?.operand.type;
   if (first && given.length === 1 && from?.kind === 'record' && derivesFrom(machine, from, type))
@@ -83,11 +86,15 @@ export function construct(machine: Machine, type: ResolvedType, given: readonly 
   const hasConstructor = ownFunctions(machine, type, type.name).length > 0;
   const place = machine.newPlace(isZeroed && !hasConstructor ? zero(type) : uninitialized(type), type);
   constructInto(machine, place, type, given);
-  return read(machine, place);
+  const built = read(machine, place);
+  machine.unplaced.set(built, place.cell);
+  return built;
 }
 
 function convertFirst(machine: Machine, type: ResolvedType, given: readonly Argument[]): Value {
   const value = convert(machine, given[0]!, type, true);
+  if (value.kind === 'pointer' && type.name.endsWith('_ptr') && (given.length > 1 || !isClass(value.element)))
+    value.target.cell.hasDeleter = true;
   // A second argument is a smart pointer's deleter, or belongs to a class that analysis does not know.
   if (given.length === 1 && type.kind !== 'unknown') return value;
   for (const { operand } of given) loseTrack(load(machine, operand));
@@ -249,7 +256,7 @@ function copyMembers(machine: Machine, source: Place, type: RecordType): Value {
 const destructible = new WeakMap<RecordType, boolean>();
 
 export function hasDestructor(machine: Machine, type: ResolvedType): boolean {
-  if (type.kind === 'array') return hasDestructor(machine, type.of);
+  if (type.kind === 'array') return type.container === 'device_vector' || hasDestructor(machine, type.of);
   if (!isClass(type)) return false;
   if (!destructible.has(type)) {
     destructible.set(type, false);
@@ -268,7 +275,9 @@ export function hasDestructor(machine: Machine, type: ResolvedType): boolean {
 
 export function destroy(machine: Machine, place: Place, type = place.type): void {
   if (!hasDestructor(machine, type)) return;
-  if (type.kind === 'array') {
+  if (type.kind === 'array' && type.container === 'device_vector') {
+    freeResource(machine, read(machine, child(place, 'data', pointerTo(type.of))), place.cell.declarator);
+  } else if (type.kind === 'array') {
     const keys = optionsOf(machine, read(machine, place)).flatMap(({ value }) =>
       value.kind === 'fields' ? [...value.fields.keys()] : [],
     );

@@ -3,7 +3,8 @@ import type { Declaration, Name, RecordDeclaration, Variable } from '../../synta
 import { cudaFields } from '../cuda/declarations';
 import type { Context, Machine } from '../machine';
 import { cached, ownerOf } from '../names';
-import { type RecordType, type ResolvedType, components, noBindings } from '../types';
+import { type RecordType, type ResolvedType, components, noBindings, unknownType } from '../types';
+import { isTuple, tupleField } from './containers';
 import { resolveType } from './type-resolution';
 
 export interface Member {
@@ -83,6 +84,11 @@ export function fieldsOfType(machine: Machine, type: ResolvedType): ReadonlyMap<
 function listFields(machine: Machine, type: ResolvedType): (readonly [string, Field])[] {
   if (type.kind === 'vector') return components.slice(0, type.count).map((id) => [id, { type: type.element }]);
   if (type.kind !== 'record') return [];
+  if (isTuple(type))
+    return type.templateArguments.map((part, index) => [
+      tupleField(index),
+      { type: typeof part === 'number' ? unknownType : part },
+    ]);
   if (!type.declaration) return Object.entries(cudaFields(type)).map(([id, field]) => [id, { type: field }]);
   const context = contextIn(machine, type);
   const own = (type.declaration.members ?? []).flatMap((declaration): (readonly [string, Field])[] => {

@@ -5,6 +5,7 @@ import { type Context, type Machine, newFrame } from '../machine';
 import { cached } from '../names';
 import { type RecordType, type ResolvedType, builtInType, intType, noBindings, pointerTo, unknownType } from '../types';
 import { constantOf } from '../values';
+import { tupleOf } from './containers';
 import { evaluate } from './expressions';
 import { contextIn, contextOf, findMembers, findVisible } from './scopes';
 import { type TemplateArgument, bindParameters, matchPattern } from './templates';
@@ -189,6 +190,12 @@ function libraryType(machine: Machine, name: Name, context: Context): ResolvedTy
     case 'deque':
     case 'list':
       return { kind: 'array', name: id, of: typeAt(0), container: 'vector' };
+    case 'map':
+    case 'unordered_map':
+      return { kind: 'array', name: id, of: typeAt(1), container: 'vector' };
+    case 'pair':
+    case 'tuple':
+      return tupleOf(templateArgumentsOf(machine, name, context));
     case 'device_vector':
       return { kind: 'array', name: id, of: typeAt(0), container: id };
     case 'array': {

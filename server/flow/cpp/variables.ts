@@ -147,6 +147,7 @@ function globalPlace(machine: Machine, variable: Variable, context: Context): Pl
       ...machine.newPlace(machine.unknown(name.id, type, slot), type, {
         born: always,
         space,
+        name: name.id,
         isGlobal: true,
         isConstant: isConstant(variable, type),
       }),
@@ -163,7 +164,10 @@ function globalPlace(machine: Machine, variable: Variable, context: Context): Pl
     if (first && type.kind === 'unknown') machine.globals.set(key, (place = { ...place, type: first.type }));
   }
   if (isOnDevice(variable) || isReference(place.type))
-    machine.launch?.globalsRead.set(name.id, { value: place.cell.value, type: place.type });
+    machine.launch?.globalsRead.set([...variable.namespaces.filter(Boolean), name.id].join('::'), {
+      value: place.cell.value,
+      type: place.type,
+    });
   return place;
 }
 
@@ -201,7 +205,7 @@ function variableValue(machine: Machine, variable: Variable, type: ResolvedType,
 
 export function declareLocal(machine: Machine, variable: Variable): void {
   const { name, specifiers, value, declarator } = variable;
-  const { scope, context } = machine.frame;
+  const { context } = machine.frame;
   const type = resolveType(machine, variable.type);
   let place: Place;
   if (variable.type.kind === 'referenceType' && value) {
@@ -218,14 +222,22 @@ export function declareLocal(machine: Machine, variable: Variable): void {
   } else {
     place = localPlace(machine, variableValue(machine, variable, type, specifiers.has('static')), type, variable);
   }
-  scope.variables.set(name.id, place);
+  nameLocal(machine, variable, place);
+}
+
+/** Gives a place its name, or with a structured binding the names of its parts. */
+export function nameLocal(machine: Machine, { name, parts }: Variable, place: Place): void {
+  const { variables } = machine.frame.scope;
+  const ids = parts ? [...fieldsOfType(machine, place.type).keys()] : [];
+  variables.set(name.id, place);
+  parts?.forEach((part, index) => variables.set(part, memberPlace(machine, place, ids[index] ?? `${index}`)));
 }
 
 export function localPlace(
   machine: Machine,
   value: Value,
   declared: ResolvedType,
-  { declarator, specifiers }: Variable,
+  { declarator, specifiers, name }: Variable,
 ): Place {
   const takesValueType =
     declared.kind === 'unknown' ||
@@ -233,6 +245,7 @@ export function localPlace(
     (declared.name === 'auto*' && value.type.kind === 'pointer');
   const place = machine.newPlace(value, takesValueType ? value.type : declared, {
     declarator,
+    name: name.id,
     owner: machine.frame,
     scopeEnd: machine.frame.blockEnd,
     isConstant: specifiers.has('const'),

@@ -1,5 +1,6 @@
 // CUDA's own functions, by name. Each is taken to succeed.
 import { fetchFunctions } from '../../../model/fetch-functions';
+import { usualAlignment } from '../../../model/validity';
 import type { Call, Name } from '../../syntax/ir';
 import { amountOf, lengthOf } from '../cpp/containers';
 import { initialValue } from '../cpp/conversion';
@@ -8,12 +9,12 @@ import { templateArgumentsOf } from '../cpp/type-resolution';
 import type { Machine } from '../machine';
 import { dereference, load, read, write } from '../store';
 import { Polynomial } from '../polynomial';
-import { builtInType, intType, unknownType } from '../types';
-import { type Argument, type Value, constantOf, numberOf } from '../values';
+import { builtInType, channelsOf, intType, sizeType, unknownType } from '../types';
+import { type Argument, type Value, constantOf, fieldsOf, numberOf } from '../values';
 import { arrayMakers } from './arrays';
-import { channelKinds, creationNames, cudaType, destructionNames } from './declarations';
+import { creationNames, cudaType, destructionNames } from './declarations';
 import { evaluateFetch } from './fetch';
-import { channelDesc, channelDescOf } from './formats';
+import { channelDesc, channelDescOf, channelDescOfArray, plainDesc } from './formats';
 import { launchKernel } from './launch';
 import { destroyObject, freeResource } from './lifetime';
 import { allocateLinear, allocatePitched, allocateVolume, copy, copyToSymbol, pointee } from './memory';
@@ -23,21 +24,20 @@ import { createObject } from './textures';
 const success = numberOf(0);
 const cudaHandle = builtInType('cudaTextureObject_t')!;
 
-function makeChannelDesc(machine: Machine, name: Name, given: readonly Argument[], call: Call): Value {
+function makeChannelDesc(machine: Machine, name: Name, given: readonly Argument[], call: Call): Value | undefined {
   const halves = /Half(\d?)$/.exec(name.id);
-  if (halves) {
-    const bits = [0, 1, 2, 3].map((channel) => (channel < Number(halves[1] || 1) ? 16 : 0));
-    return channelDesc(
-      [...bits, channelKinds.indexOf('float')].map((part) => numberOf(part)),
-      call,
-    );
-  }
+  if (halves) return plainDesc('float', 16, Number(halves[1] || 1), call);
   if (given.length > 0)
     return channelDesc(
       given.map((argument) => initialValue(machine, argument, intType)),
       call,
     );
   const [type = unknownType] = templateArgumentsOf(machine, name);
+  const isSpecialised =
+    typeof type === 'object' &&
+    !channelsOf(type) &&
+    machine.lookups.visible(machine.frame.context.unit, name.id).length > 0;
+  if (isSpecialised) return undefined;
   return typeof type === 'number'
     ? channelDesc(
         [8, 8, 8, 8, type].map((part) => numberOf(part)),
@@ -66,6 +66,15 @@ function launchWithArray(
   );
 }
 
+function deviceProperties(machine: Machine): Value {
+  const { base, pitch } = usualAlignment;
+  const known = fieldsOf(
+    unknownType,
+    Object.entries({ textureAlignment: numberOf(base, sizeType), texturePitchAlignment: numberOf(pitch, sizeType) }),
+  );
+  return { ...known, base: machine.opaque('properties', unknownType) };
+}
+
 /** False where the function is none that analysis follows. */
 function perform(machine: Machine, id: string, given: readonly Argument[], call: Call): boolean {
   const [first] = given;
@@ -81,9 +90,11 @@ function perform(machine: Machine, id: string, given: readonly Argument[], call:
   else if (id === 'cudaMallocPitch' || id === 'cuMemAllocPitch') allocatePitched(machine, given, call);
   else if (id === 'cudaMalloc3D') allocateVolume(machine, given, call);
   else if (/^(cudaFree(Array|MipmappedArray)?|cuMemFree|cu(Mipmapped)?ArrayDestroy)$/.test(id))
-    freeResource(machine, firstValue(), call);
+    freeResource(machine, firstValue(), call.span);
   else if (id === 'cudaMemcpyToSymbol') copyToSymbol(machine, given);
   else if (id === 'cudaLaunchKernel' || id === 'cudaLaunchCooperativeKernel') launchWithArray(machine, given, call);
+  else if (id === 'cudaGetChannelDesc') write(machine, pointee(machine, first), channelDescOfArray(machine, given[1]));
+  else if (id === 'cudaGetDeviceProperties') write(machine, pointee(machine, first), deviceProperties(machine));
   else if (id === 'cudaSetDevice') machine.device = amountOf(machine, firstValue());
   else if (id === 'cudaDeviceReset' || id === 'cuCtxDestroy')
     for (const object of machine.objects) object.isUntracked ||= machine.loopDepth > 0;

@@ -15,7 +15,7 @@ const arrayType = builtInType('cudaArray_t')!;
 
 const mipmappedType = builtInType('cudaMipmappedArray_t')!;
 
-type Described = Omit<ArrayFact, 'call' | 'shape'>;
+type Described = Omit<ArrayFact, 'call' | 'shape' | 'bindings'>;
 
 function shapeOf({ size, flags }: Described): Shape | undefined {
   if (flags.value === undefined) return undefined;
@@ -37,8 +37,9 @@ function newArray(
   const options = variants.map(({ guard, value }) => {
     // A width of 0 is a placeholder that unseen code fills in, and so are the other sizes.
     const sizes = value.size[0]?.amount.value === 0 ? { size: [] } : { shape: shapeOf(value) };
-    const array = { ...value, ...sizes, call };
-    if (!machine.logic.isGuess(guard)) machine.facts.arrays.push(array);
+    const array = { ...value, ...sizes, call, bindings: machine.frame.context.bindings };
+    if (!machine.logic.isGuess(guard) && (machine.isWholeProgram || variants.length <= 2))
+      machine.facts.arrays.push(array);
     machine.lifetimes.set(array, beginLifetime(machine));
     return { guard, value: { kind: 'array', type: value.levels ? mipmappedType : arrayType, array } as const };
   });

@@ -10,6 +10,7 @@ import {
 } from '../../../model/format';
 import { addressModes, filterModes } from '../../../model/sampler';
 import { resourceKinds } from '../../../model/texture';
+import type { FunctionDeclaration, Type } from '../../syntax/ir';
 import {
   type RecordType,
   type ResolvedType,
@@ -60,6 +61,8 @@ export const constants = new Map<string, number>(
     EXIT_SUCCESS: 0,
     EXIT_FAILURE: 1,
     warpSize: 32,
+    M_PI: Math.PI,
+    CUDART_PI_F: Math.PI,
     cudaReadModeElementType: 0,
     cudaReadModeNormalizedFloat: 1,
     cudaChannelFormatKindNone: 3,
@@ -229,7 +232,7 @@ export function cudaType(name: string): ResolvedType | undefined {
 }
 
 export function isCudaRecord(type: ResolvedType): boolean {
-  return type.kind === 'record' && !type.declaration;
+  return type.kind === 'record' && !type.declaration && records.has(type.name);
 }
 
 export function isReference(type: ResolvedType): type is RecordType & { name: 'textureReference' } {
@@ -254,12 +257,33 @@ export const destructionNames: ReadonlySet<string> = new Set([
   'cuSurfObjectDestroy',
 ]);
 
+export const descriptorNames: ReadonlySet<string> = new Set([
+  'cudaTextureDesc',
+  'cudaResourceDesc',
+  'CUDA_TEXTURE_DESC',
+  'CUDA_RESOURCE_DESC',
+]);
+
 /** The types that carry a texture, or its description, from one function to another. */
 export const carrierNames: ReadonlySet<string> = new Set(
   `cudaTextureObject_t cudaSurfaceObject_t CUtexObject CUsurfObject cudaArray cudaArray_t CUarray cudaMipmappedArray_t
   CUmipmappedArray cudaTextureDesc cudaResourceDesc cudaChannelFormatDesc CUDA_TEXTURE_DESC CUDA_RESOURCE_DESC
   cudaTextureFilterMode cudaTextureAddressMode cudaTextureReadMode textureReference`.split(/\s+/),
 );
+
+/** Whether a function's parameters mention one of these types. */
+export function takesAny({ parameters }: FunctionDeclaration, names: ReadonlySet<string>): boolean {
+  return parameters.some(({ type }) => mentionsAny(type, names));
+}
+
+export function mentionsAny(type: Type | undefined, names: ReadonlySet<string>): boolean {
+  if (type?.kind === 'pointerType' || type?.kind === 'referenceType') return mentionsAny(type.to, names);
+  if (type?.kind === 'arrayType') return mentionsAny(type.of, names);
+  return (
+    type?.kind === 'namedType' &&
+    (names.has(type.name.id) || !!type.name.templateArguments?.some((inner) => names.has(inner.span.text())))
+  );
+}
 
 /** A function that mentions none of these can hold no finding. */
 export const textureNames: ReadonlySet<string> = new Set([
@@ -269,5 +293,6 @@ export const textureNames: ReadonlySet<string> = new Set([
   ...carrierNames,
   ...`cudaBindTexture cudaBindTexture2D cudaBindTextureToArray cudaBindTextureToMipmappedArray cudaBindSurfaceToArray
   cudaMallocArray cudaMalloc3DArray cudaMallocMipmappedArray cudaFreeArray cudaMemcpyToArray cudaMemcpy2DToArray
+  cuArrayCreate cuArray3DCreate cuMipmappedArrayCreate CUDA_MEMCPY2D CUDA_MEMCPY3D
   cudaMemcpy3DParms cudaFilterModeLinear cudaAddressModeWrap cudaAddressModeMirror`.split(/\s+/),
 ]);

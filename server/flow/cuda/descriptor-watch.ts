@@ -54,7 +54,7 @@ export function noticeWrite(machine: Machine, place: Place, value: Value, at: Sp
     const isSame = constantOf(value) !== undefined && constantOf(value) === constantOf(old);
     const { frame, facts } = machine;
     const isField = place.path.length > watch.path.length && !(place.type.kind !== 'scalar' && constantOf(value) === 0);
-    if (isField && !isSame)
+    if (isField && !isSame && !watch.unread.has(at))
       watch.unread.set(at, { statement: frame.statement, launches: facts.launches.length, frame });
   }
 }

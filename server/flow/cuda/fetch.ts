@@ -142,6 +142,7 @@ export function evaluateFetch(
     samples: asPossible(machine, samples),
     unknownHandleId: handle.kind === 'unknown' ? handle.id : undefined,
     launch: machine.launch,
+    bindings: machine.frame.context.bindings,
   };
   machine.facts.fetches.push(fact);
   machine.launch?.fetches.push(fact);

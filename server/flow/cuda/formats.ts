@@ -1,13 +1,14 @@
 // Channel descriptors: making them, and reading the format out of them.
-import { bitsOf, isBlockType, kindOf } from '../../../model/format';
+import { type ChannelKind, bitsOf, isBlockType, kindOf } from '../../../model/format';
 import { formatOfChannels } from '../../../model/validity';
 import type { Call } from '../../syntax/ir';
 import type { FormatFact } from '../facts';
 import type { Machine } from '../machine';
 import { type ResolvedType, channelsOf, components } from '../types';
-import { type Value, fieldsOf, numberOf } from '../values';
+import { choose, variantsOf } from '../choices';
+import { type Argument, type Value, fieldsOf, numberOf } from '../values';
 import { channelDescType, channelKinds, namedFormats } from './declarations';
-import type { Reader } from './reader';
+import { Reader } from './reader';
 
 export function channelDesc(parts: readonly Value[], madeBy?: Call): Value {
   return {
@@ -19,17 +20,34 @@ export function channelDesc(parts: readonly Value[], madeBy?: Call): Value {
   };
 }
 
+export function plainDesc(kind: ChannelKind, bits: number, channels: number, madeBy?: Call): Value {
+  const widths = components.map((_, index) => (index < channels ? bits : 0));
+  return channelDesc(
+    [...widths, channelKinds.indexOf(kind)].map((part) => numberOf(part)),
+    madeBy,
+  );
+}
+
 /** `cudaCreateChannelDesc<T>()`. */
 export function channelDescOf(machine: Machine, type: ResolvedType, madeBy?: Call): Value {
   const channels = channelsOf(type);
-  // CUDA's header describes `long` differently on each platform.
+  // CUDA's header describes a type that it does not know as having no channels.
+  if (type.kind === 'record' && type.declaration) return plainDesc('signed', 0, 0, madeBy);
+  // It describes `long` differently on each platform.
   if (!channels || channels.element.numeric === 'bool' || /^(unsigned )?long$/.test(channels.element.name))
     return machine.opaque('format', channelDescType);
-  const bits = components.map((_, index) => (index < channels.count ? channels.element.bytes * 8 : 0));
-  return channelDesc(
-    [...bits, channelKinds.indexOf(channels.element.numeric)].map((part) => numberOf(part)),
-    madeBy,
-  );
+  return plainDesc(channels.element.numeric, channels.element.bytes * 8, channels.count, madeBy);
+}
+
+/** `cudaGetChannelDesc`. */
+export function channelDescOfArray(machine: Machine, array: Argument | undefined): Value {
+  const descs = variantsOf(machine, (pick) => {
+    const { value } = Reader.of(machine, pick, array);
+    const format = value.kind === 'array' ? value.array.format.value : undefined;
+    if (!format || isBlockType(format.type)) return machine.opaque('format', channelDescType);
+    return plainDesc(kindOf(format.type), bitsOf(format.type), format.channels);
+  });
+  return choose(machine, descs);
 }
 
 function asFact(format: ReturnType<typeof formatOfChannels>): FormatFact {

@@ -32,7 +32,12 @@ export function launchKernel(
         return void callUnknown(machine, 'kernel', given);
       const values = given.map(({ operand }) => load(machine, operand));
       const isRelevant =
-        machine.lookups.leadsToTextures(resolved.context.unit, value.callee.id) || values.some(holdsTextures);
+        [
+          value.callee.id,
+          ...[...resolved.context.bindings.values(), ...values.map(({ type }) => type)].flatMap((type) =>
+            typeof type === 'object' && type.kind === 'record' ? type.name : [],
+          ),
+        ].some((id) => machine.lookups.leadsToTextures(resolved.context.unit, id)) || values.some(holdsTextures);
       const isSkipped = isRelevant && isRepeat(machine, resolved, values);
       if (!isRelevant || (isSkipped && machine.loopDepth > 0)) return;
       const launch = runOnDevice(
@@ -43,7 +48,6 @@ export function launchKernel(
         call,
         () => isSkipped || invoke(machine, resolved, given, { call, callee: value.callee }),
       );
-      machine.facts.launches.push(launch);
       if (launch.fetches.length > 0)
         given.forEach((argument, index) => noticeHostMemory(machine, values[index]!, argument, call));
     });
@@ -150,6 +154,7 @@ export function runOnDevice(
     ),
     globalsRead: new Map(),
   };
+  if (call || declaration.specifiers.has('__global__')) machine.facts.launches.push(launch);
   [machine.launch, machine.loopDepth] = [launch, 0];
   run();
   [machine.path, machine.alive, machine.launch, machine.loopDepth] = [path, alive, outer, loopDepth];

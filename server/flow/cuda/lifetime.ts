@@ -8,11 +8,11 @@ import { texturesIn } from '../reach';
 import type { Lifetime, Place, TextureObject, Value } from '../values';
 
 export function beginLifetime({ path }: Machine): Lifetime {
-  return { created: path, released: never, releasedAt: [] };
+  return { created: path, released: never, surelyReleased: never, releasedAt: [] };
 }
 
 function isReleased({ logic, path }: Machine, lifetime: Lifetime | undefined): lifetime is Lifetime {
-  const overlap = logic.and(path, lifetime?.released ?? never);
+  const overlap = logic.and(path, lifetime?.surelyReleased ?? never);
   return overlap !== never && !logic.isGuess(overlap);
 }
 
@@ -39,10 +39,13 @@ export function noticeUse(
   });
 }
 
-function release(machine: Machine, lifetime: Lifetime, guard: Guard, call: Call): void {
+function release(machine: Machine, lifetime: Lifetime, guard: Guard, at: Span | undefined): void {
+  const { logic, uncountedTurn = never, alive } = machine;
+  const isEveryTurn = logic.without(logic.and(logic.and(uncountedTurn, alive), lifetime.created), guard) === never;
   machine.releases++;
-  lifetime.released = machine.logic.or(lifetime.released, guard);
-  lifetime.releasedAt.push(call.span);
+  lifetime.released = logic.or(lifetime.released, guard);
+  if (isEveryTurn) lifetime.surelyReleased = logic.or(lifetime.surelyReleased, guard);
+  if (at) lifetime.releasedAt.push(at);
 }
 
 export function destroyObject(machine: Machine, handle: Value, call: Call, isSurface: boolean): void {
@@ -58,7 +61,7 @@ export function destroyObject(machine: Machine, handle: Value, call: Call, isSur
     }
     if (texture.isSurface !== isSurface) {
       machine.facts.incidents.push({ kind: 'badHandle', problem: 'wrongKind', at: call.span, name: texture.name });
-    } else if (logic.without(here, object.released) === never) {
+    } else if (logic.without(here, object.surelyReleased) === never) {
       machine.facts.incidents.push({
         kind: 'usedAfterRelease',
         at: call.span,
@@ -72,17 +75,17 @@ export function destroyObject(machine: Machine, handle: Value, call: Call, isSur
       if (frame.function?.name.id !== 'main') object.bypasses.push(...frame.returns);
       object.bypasses.push({ guard: frame.jumps.get('continue') ?? never });
     }
-    release(machine, object, here, call);
+    release(machine, object, here, call.span);
   }
 }
 
-export function freeResource(machine: Machine, handle: Value, call: Call): void {
+export function freeResource(machine: Machine, handle: Value, at: Span | undefined): void {
   for (const { guard, value } of optionsOf(machine, handle)) {
     const resource =
       value.kind === 'array' ? value.array : value.kind === 'pointer' ? value.target.cell.memory : undefined;
     const lifetime = resource && machine.lifetimes.get(resource);
     if (lifetime && !machine.logic.isGuess(guard))
-      release(machine, lifetime, machine.logic.and(machine.path, guard), call);
+      release(machine, lifetime, machine.logic.and(machine.path, guard), at);
   }
 }
 
@@ -113,7 +116,7 @@ export function leaks(machine: Machine, results: readonly Value[]): Incident[] {
     if (object.released === never)
       return isKept && !machine.isWholeProgram
         ? []
-        : [{ ...leak, fate: isKept ? 'kept' : 'lost', scopeEnd: object.scopeEnd }];
+        : [{ ...leak, fate: isKept ? 'kept' : 'lost', scopeEnd: object.isOverwritten ? undefined : object.scopeEnd }];
     const bypass = object.bypasses.find(({ guard }) => logic.and(guard, remaining) !== never && !logic.isGuess(guard));
     return bypass && !isKept ? [{ ...leak, fate: 'skipped', exit: bypass.at }] : [];
   });

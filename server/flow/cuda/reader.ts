@@ -41,6 +41,11 @@ export class Reader {
     return this.value.kind === 'fields' && this.value.fields.has(key);
   }
 
+  /** In the order in which they were last written. */
+  get keys(): string[] {
+    return this.value.kind === 'fields' ? [...this.value.fields.keys()] : [];
+  }
+
   get constant(): number | undefined {
     return constantOf(this.value);
   }

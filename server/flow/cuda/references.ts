@@ -7,7 +7,7 @@ import { initialValue } from '../cpp/conversion';
 import type { TextureFact } from '../facts';
 import type { Machine } from '../machine';
 import { child, fieldOf, load, read, write } from '../store';
-import { type RecordType, intType, unknownType } from '../types';
+import { type RecordType, intType, noBindings, unknownType } from '../types';
 import { type Argument, type Value, fieldsOf, numberOf } from '../values';
 import { constants, isReference } from './declarations';
 import { channelDescOf, readChannelDesc } from './formats';
@@ -106,6 +106,8 @@ export function describeReference(machine: Machine, reference: Reader): TextureF
     ...resource,
     format,
     call,
+    site: call.span,
+    bindings: noBindings,
     name,
     api: 'reference',
     isSurface: call.callee.span.text().includes('Surface'),

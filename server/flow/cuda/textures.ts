@@ -3,17 +3,17 @@ import { isBlockType } from '../../../model/format';
 import { addressModes, filterModes, readModes } from '../../../model/sampler';
 import { type ResourceKind, resourceKinds } from '../../../model/texture';
 import { driverReadMode } from '../../../model/validity';
-import type { Call } from '../../syntax/ir';
+import type { Call, Span } from '../../syntax/ir';
 import { asPossible, variantsOf } from '../choices';
 import type { ArrayFact, FormatFact, SamplerFact, Setting, TextureFact, ViewFact } from '../facts';
-import type { Machine } from '../machine';
+import type { Frame, Machine } from '../machine';
 import { asPointer, pointerFact, read, write } from '../store';
 import { builtInType } from '../types';
 import type { Argument, Slot, TextureObject } from '../values';
-import { driverFlags } from './declarations';
+import { descriptorNames, driverFlags, takesAny } from './declarations';
 import { noticeUninitialized, watchDescriptor } from './descriptor-watch';
 import { readChannelDesc, readNamedFormat } from './formats';
-import { beginLifetime, noticeUse } from './lifetime';
+import { beginLifetime, noticeAssignment, noticeUse } from './lifetime';
 import { pointee } from './memory';
 import { Reader } from './reader';
 
@@ -41,6 +41,36 @@ export function withArray<T extends ResourceFact & { view?: ViewFact }>(texture:
   return { ...texture, array, shape: array.shape, ...(!texture.view && { format: array.format, size: array.size }) };
 }
 
+const holdsArray = (kind: ResourceKind): boolean => kind === 'array' || kind === 'mipmapped';
+
+/** The union's member that was filled in last. Linear and pitched memory share their first fields, and so do both kinds of array. */
+function liveMember(
+  union: Reader,
+  said: ResourceKind | undefined,
+  isDriver: boolean,
+): (Setting<ResourceKind> & { readonly member: ResourceKind }) | undefined {
+  const kinds = union.keys.flatMap((key) => resourceKinds.filter((kind) => memberNames[kind] === key));
+  const handleOf = (kind: ResourceKind): Reader => union.get(memberNames[kind], handleField(kind, isDriver));
+  const live = kinds.findLast((kind) => handleOf(kind).value.kind !== 'blank');
+  if (!live) return undefined;
+  const isSizedAsSaid =
+    !!said &&
+    !holdsArray(said) &&
+    kinds.indexOf(said) > kinds.indexOf(live) &&
+    union.get(memberNames[said], said === 'linear' ? 'sizeInBytes' : 'pitchInBytes').value.kind !== 'blank';
+  const { value: handle } = handleOf(live);
+  const held =
+    handle.kind === 'array'
+      ? handle.array.levels
+        ? 'mipmapped'
+        : 'array'
+      : handle.kind === 'pointer' && holdsArray(live)
+        ? 'linear'
+        : undefined;
+  const isShared = said && holdsArray(said) === holdsArray(live) && (holdsArray(live) || isSizedAsSaid);
+  return { ...handleOf(live).setting(asIs), value: held ?? (isShared ? said : live), member: live };
+}
+
 export function readResource(
   machine: Machine,
   descriptor: Reader,
@@ -48,24 +78,22 @@ export function readResource(
 ): ResourceFact & { readonly slot?: Slot } {
   const resource = descriptor.get('resType').oneOf(resourceKinds);
   const union = descriptor.get('res');
-  const filled = resourceKinds.flatMap((kind): Setting<ResourceKind>[] => {
-    const handle = union.has(memberNames[kind]) ? union.get(memberNames[kind], handleField(kind, isDriver)) : undefined;
-    return handle && handle.value.kind !== 'blank' ? [{ ...handle.setting(asIs), value: kind }] : [];
-  });
-  const unknown: ResourceFact = { resource, filled, format: {}, size: [] };
   const kind = resource.value;
-  if (!kind || !filled.some(({ value }) => value === kind)) return unknown;
-  const member = union.get(memberNames[kind]);
-  const { value: handle } = member.get(handleField(kind, isDriver));
-  if (kind === 'array' || kind === 'mipmapped') {
+  const filled = liveMember(union, kind, isDriver);
+  const unknown: ResourceFact = { resource, filled: filled ?? {}, format: {}, size: [] };
+  if (!kind || filled?.value !== kind) return unknown;
+  const [member, shared] = [union.get(memberNames[kind]), union.get(memberNames[filled.member])];
+  const { value: handle } = shared.get(handleField(filled.member, isDriver));
+  if (holdsArray(kind)) {
     return handle.kind === 'array'
       ? withArray(unknown, handle.array)
       : { ...unknown, slot: handle.kind === 'unknown' ? handle.slot : undefined };
   }
+  const described = member.has(isDriver ? 'format' : 'desc') ? member : shared;
   const start = asPointer(machine, handle);
   const format = isDriver
-    ? readNamedFormat(member.get('format'), member.get('numChannels'))
-    : readChannelDesc(member.get('desc'));
+    ? readNamedFormat(described.get('format'), described.get('numChannels'))
+    : readChannelDesc(described.get('desc'));
   const memory = { ...unknown, format, pointer: start && pointerFact(start) };
   if (kind === 'linear') return { ...memory, shape: '1D', sizeInBytes: member.get('sizeInBytes').quantity };
   if (member.get('width').constant === 0) return { ...memory, shape: '2D' };
@@ -141,7 +169,17 @@ function checkInitialized(
   call: Call,
   isDriver: boolean,
 ): void {
-  noticeUninitialized(machine, resource, call, () => (isDriver ? [['resType'], ['flags']] : [['resType']]));
+  noticeUninitialized(machine, resource, call, (descriptor) => {
+    const kind = resourceKinds[descriptor.get('resType').constant ?? -1];
+    const format = isDriver ? [['format'], ['numChannels']] : ['x', 'y', 'z', 'w', 'f'].map((id) => ['desc', id]);
+    const sizes = kind === 'linear' ? [['sizeInBytes']] : [['width'], ['height'], ['pitchInBytes']];
+    const isMemory = kind && !holdsArray(kind) && descriptor.get('res', kind).has('devPtr');
+    return [
+      ['resType'],
+      ...(isDriver ? [['flags']] : []),
+      ...(isMemory ? [...format, ...sizes].map((path) => ['res', kind, ...path]) : []),
+    ];
+  });
   const own = isDriver ? ['flags'] : ['readMode', 'normalizedCoords', 'sRGB'];
   if (sampler)
     noticeUninitialized(machine, sampler, call, () => [
@@ -161,14 +199,27 @@ function checkInitialized(
   if (view) noticeUninitialized(machine, view, call, () => viewFields.map((id) => [id]));
 }
 
+/** A function that is handed descriptors is not to blame for them, so their faults show where it is called. */
+function reportingSite(frame: Frame, site: Span): { readonly frame: Frame; readonly site: Span } {
+  const { caller, call, context } = frame;
+  const callSite = call?.span ?? caller?.statement;
+  const isWrapper =
+    frame.function && takesAny(frame.function, descriptorNames) && caller?.context.unit === context.unit;
+  return isWrapper && callSite && caller.function ? { frame: caller, site: callSite } : { frame, site };
+}
+
 export function createObject(machine: Machine, id: string, given: readonly Argument[], call: Call): void {
   const [out, resourceArgument, samplerArgument, viewArgument] = given;
   const [isDriver, isSurface] = [!id.startsWith('cuda'), id.includes('Surf')];
   const name = out?.expression?.span.text().replace(/^&\s*\((.*)\)$|^&\s*/, '$1') ?? 'texture';
-  const { cell } = pointee(machine, samplerArgument);
-  const written = samplerArgument?.expression;
-  const isAssignable = written?.kind === 'unary' && !cell.isConstant && (cell.owner === machine.frame || cell.isGlobal);
-  const descriptor = isAssignable ? written.operand : undefined;
+  const { cell, path } = pointee(machine, samplerArgument);
+  const { frame, site } = reportingSite(machine.frame, call.span);
+  const isAssignable =
+    path.length === 0 &&
+    !cell.isConstant &&
+    (cell.owner === frame ||
+      (cell.isGlobal && frame === machine.frame && samplerArgument?.expression?.kind === 'unary'));
+  const descriptor = isAssignable ? cell.name : undefined;
   const variants = variantsOf(machine, (pick): TextureFact => {
     const argument = (each: Argument | undefined): Reader => Reader.of(machine, pick, each);
     const { slot, ...resource } = readResource(machine, argument(resourceArgument).target, isDriver);
@@ -182,7 +233,9 @@ export function createObject(machine: Machine, id: string, given: readonly Argum
       api: isDriver ? 'driver' : 'runtime',
       sampler,
       descriptor,
-      statement: machine.frame.statement,
+      statement: frame.statement,
+      site,
+      bindings: machine.frame.context.bindings,
     };
     if (slot) machine.wanted.set(texture, slot);
     noticeUse(machine, 'create', call.span, texture);
@@ -204,9 +257,11 @@ export function createObject(machine: Machine, id: string, given: readonly Argum
   machine.objects.push(object);
   const old = read(machine, target);
   if (old.kind === 'texture') old.object.isOverwritten = true;
-  write(machine, target, {
+  const handle = {
     kind: 'texture',
     type: builtInType(isSurface ? 'cudaSurfaceObject_t' : 'cudaTextureObject_t')!,
     object,
-  });
+  } as const;
+  noticeAssignment(machine, target, handle, call);
+  write(machine, target, handle);
 }
