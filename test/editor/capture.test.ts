@@ -36,11 +36,12 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
       path.join(editor.folder, name),
     );
   const row = (name: RegExp) => editor.page.getByRole('treeitem').filter({ hasText: name }).first();
+  const expand = (name: RegExp) => row(name).locator('.monaco-tl-twistie').click();
 
   it('lists textures and their state in Run and Debug', async () => {
     await editor.evaluate(({ extensions }) => extensions.getExtension('texelscope.texelscope').activate());
     await editor.command('texelscope.textures.focus');
-    await row(/mix<8>/).click();
+    await expand(/mix<8>/);
     await row(/texture 7/).click();
     expect(await row(/texture 7/).textContent()).toContain('8 × 8 · u8×4 · point');
     expect(await row(/^read/).textContent()).toContain('normalized float');
@@ -56,6 +57,7 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
   it('replays the example', async () => {
     await editor.command('workbench.actions.treeView.texelscope.textures.collapseAll');
     await row(/^sharpen/).click();
+    await expand(/^sharpen/);
     await row(/texture 1/).click();
     await editor.webview().getByRole('button', { name: 'Run', exact: true }).click();
     await editor.webview().getByText('equals the captured output').waitFor();
@@ -90,7 +92,7 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
 
     await editor.open('copy.cu');
     await page.getByRole('button', { name: 'Capture from program…' }).click();
-    await page.getByRole('option', { name: /Simulated/ }).click();
+    await page.locator('.quick-input-list').getByText('Simulated', { exact: true }).click();
     await page.getByText('Which launch of copy?').first().waitFor();
     await page.keyboard.press('Enter');
     await editor.webview().getByText('Press Run').waitFor();

@@ -19,7 +19,8 @@ public:
   bool isConnected() const { return channel.isOpen(); }
 
   void report(const char *event, const Json &details) {
-    channel.stop(object({{"event", event}, {"details", details}}), [this](std::istream &request) { return answer(request); });
+    channel.stop(object({{"event", event}, {"details", details}}),
+                 [this](std::istream &request) { return answer(request); });
   }
 
   Stack callSite() const { return checking ? currentStack() : Stack(); }

@@ -23,7 +23,8 @@ inline Json describeLevels(CUresourcetype type, void *handle) {
   std::vector<Json> levels;
   const auto add = [&](CUarray array) {
     CUDA_ARRAY3D_DESCRIPTOR descriptor;
-    if (DRIVER(cuArray3DGetDescriptor)(&descriptor, array) == CUDA_SUCCESS) levels.push_back(describe(descriptor, array));
+    if (DRIVER(cuArray3DGetDescriptor)(&descriptor, array) == CUDA_SUCCESS)
+      levels.push_back(describe(descriptor, array));
   };
   if (handle && type == CU_RESOURCE_TYPE_ARRAY) add(static_cast<CUarray>(handle));
   if (handle && type == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY) {

@@ -15,7 +15,11 @@ template <class Function> struct DriverCall {
 
 // The detour expands cuda.h's macros, which turn a name into that of its current version.
 #define NAME_OF(function) #function
-#define DRIVER(function) ([] { static const DriverCall<decltype(&function)> call(NAME_OF(function)); return call; }())
+#define DRIVER(function)                                                                                               \
+  ([] {                                                                                                                \
+    static const DriverCall<decltype(&function)> call(NAME_OF(function));                                              \
+    return call;                                                                                                       \
+  }())
 
 inline const char *errorName(CUresult status) {
   const char *name = nullptr;

@@ -22,7 +22,9 @@ template <class Parameters> const Parameters &parameters(const Call &call) {
 bool isEntering(const Call &call) { return call.callbackSite == CUPTI_API_ENTER; }
 int statusOf(const Call &call) { return *static_cast<const int *>(call.functionReturnValue); }
 bool succeeded(const Call &call) { return !isEntering(call) && statusOf(call) == 0; }
-bool isRefused(const Call &call) { return agent->checking && !isEntering(call) && statusOf(call) != 0 && !inRuntimeCall; }
+bool isRefused(const Call &call) {
+  return agent->checking && !isEntering(call) && statusOf(call) != 0 && !inRuntimeCall;
+}
 
 void refused(const Call &call, const char *kind, const Json &given) {
   agent->report("refused", object({{"function", call.functionName},
@@ -62,7 +64,8 @@ void onGraphLaunch(const Call &call) { agent->graphLaunches += succeeded(call); 
 
 template <class Parameters> void onAnyCreateTexture(const Call &call) {
   const auto &given = parameters<Parameters>(call);
-  if (isRefused(call)) refused(call, "texture", describe(agent->objects, given.pResDesc, given.pTexDesc, given.pResViewDesc));
+  if (isRefused(call))
+    refused(call, "texture", describe(agent->objects, given.pResDesc, given.pTexDesc, given.pResViewDesc));
 }
 void onCreateTexture(const Call &call) {
   const auto &given = parameters<cuTexObjectCreate_params>(call);
@@ -74,7 +77,8 @@ void onCreateTexture(const Call &call) {
 }
 void onCreateSurface(const Call &call) {
   const auto &given = parameters<cuSurfObjectCreate_params>(call);
-  if (succeeded(call)) agent->objects.created({call.context, true, *given.pSurfObject}, {*given.pResDesc, {}, {}}, agent->callSite());
+  if (succeeded(call))
+    agent->objects.created({call.context, true, *given.pSurfObject}, {*given.pResDesc, {}, {}}, agent->callSite());
 }
 
 // The handle, the pointer or the array is the first parameter of each function that destroys or frees.
@@ -83,7 +87,8 @@ template <bool surface> void onDestroy(const Call &call) {
   if (isEntering(call) && found != agent->objects.all.end()) {
     if (!found->second.destroyed) agent->objects.destroyed(found->second, agent->callSite());
     else if (agent->checking)
-      agent->report("destroyedAgain", object({{"life", describeLife(found->first, found->second)}, {"at", describe(currentStack())}}));
+      agent->report("destroyedAgain",
+                    object({{"life", describeLife(found->first, found->second)}, {"at", describe(currentStack())}}));
   }
 }
 void onFree(const Call &call) {
@@ -109,7 +114,8 @@ template <class Parameters> void onRuntimeArray(const Call &call) {
   Json extent;
   if constexpr (std::is_same_v<Parameters, cudaMallocArray_v3020_params>) extent = list(given.width, given.height, 0);
   else extent = list(given.extent.width, given.extent.height, given.extent.depth);
-  refused(call, "array", object({{"array", 0}, {"extent", extent}, {"format", describe(*given.desc)}, {"flags", given.flags}}));
+  refused(call, "array",
+          object({{"array", 0}, {"extent", extent}, {"format", describe(*given.desc)}, {"flags", given.flags}}));
 }
 
 // The runtime's function has the same parameters as the driver's.
@@ -209,8 +215,10 @@ extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
   if (status != CUPTI_SUCCESS) return 1;
 
   for (const auto &[id, handler] : driverHandlers) cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
-  for (const auto &[id, handler] : runtimeHandlers) cuptiEnableCallback(agent->checking, subscriber, CUPTI_CB_DOMAIN_RUNTIME_API, id);
-  for (auto id : {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING})
+  for (const auto &[id, handler] : runtimeHandlers)
+    cuptiEnableCallback(agent->checking, subscriber, CUPTI_CB_DOMAIN_RUNTIME_API, id);
+  for (auto id : {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING,
+                  CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING})
     cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
   return 1;
 }

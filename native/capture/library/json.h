@@ -34,7 +34,8 @@ template <class... Items> Json list(const Items &...items) { return std::vector<
 inline Json object(std::initializer_list<std::pair<const char *, Json>> members) {
   Json json;
   json.text = "{";
-  for (const auto &[name, value] : members) json.text += (json.text.size() > 1 ? "," : "") + Json(name).text + ":" + value.text;
+  for (const auto &[name, value] : members)
+    json.text += (json.text.size() > 1 ? "," : "") + Json(name).text + ":" + value.text;
   json.text += '}';
   return json;
 }

@@ -10,7 +10,8 @@ inline std::string demangled(const char *name) {
   // With -rdc, the name of what is private to a file follows a prefix that gives its own length.
   unsigned length;
   int start = 0;
-  if (sscanf(name, "__nv_static_%u_%n", &length, &start) == 1 && start + length < strlen(name)) name += start + length + 1;
+  if (sscanf(name, "__nv_static_%u_%n", &length, &start) == 1 && start + length < strlen(name))
+    name += start + length + 1;
   // Without this test a kernel called `f` would come back as `float`.
   char *text = strncmp(name, "_Z", 2) ? nullptr : abi::__cxa_demangle(name, nullptr, nullptr, nullptr);
   const std::string result = text ? text : name;
@@ -46,7 +47,8 @@ struct Kernel {
     require(DRIVER(cuFuncGetName)(&text, function));
     name = text;
     require(DRIVER(cuFuncLoad)(function));
-    for (Parameter next; DRIVER(cuFuncGetParamInfo)(function, parameters.size(), &next.offset, &next.size) == CUDA_SUCCESS;)
+    for (Parameter next;
+         DRIVER(cuFuncGetParamInfo)(function, parameters.size(), &next.offset, &next.size) == CUDA_SUCCESS;)
       parameters.push_back(next);
   }
 };
@@ -68,7 +70,8 @@ struct Launch {
   const char *argument(const Kernel &kernel, size_t index) const {
     if (arguments) return static_cast<const char *>(arguments[index]);
     for (void **option = extra; option && *option != CU_LAUNCH_PARAM_END; option += 2)
-      if (*option == CU_LAUNCH_PARAM_BUFFER_POINTER) return static_cast<const char *>(option[1]) + kernel.parameters[index].offset;
+      if (*option == CU_LAUNCH_PARAM_BUFFER_POINTER)
+        return static_cast<const char *>(option[1]) + kernel.parameters[index].offset;
     return nullptr;
   }
 };

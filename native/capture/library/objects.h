@@ -72,7 +72,9 @@ public:
     epoch++;
   }
 
-  void forget(CUcontext context) { all.erase(all.lower_bound({context, false, 0}), all.upper_bound({context, true, UINT64_MAX})); }
+  void forget(CUcontext context) {
+    all.erase(all.lower_bound({context, false, 0}), all.upper_bound({context, true, UINT64_MAX}));
+  }
 
 private:
   std::unordered_map<uint64_t, std::shared_ptr<Resource>> resources;
@@ -100,16 +102,20 @@ inline Json describe(const Objects &objects, const cudaResourceDesc *resource) {
 inline Json describeLife(ObjectKey key, const Object &life) {
   return object({{"surface", key.surface},
                  {"handle", key.handle},
-                 {"state", life.destroyed ? "destroyed" : life.resource->freed ? "freed" : "usable"},
+                 {"state", life.destroyed         ? "destroyed"
+                           : life.resource->freed ? "freed"
+                                                  : "usable"},
                  {"createdAt", describe(life.createdAt)},
                  {"endedAt", describe(life.destroyed ? life.destroyedAt : life.resource->freedAt)}});
 }
 
 template <class Resource, class Sampler, class View>
 Json describe(const Objects &objects, const Resource *resource, const Sampler *sampler, const View *view) {
-  return object({{"resource", describe(objects, resource)}, {"sampler", describe(sampler)}, {"view", describeView(view)}});
+  return object(
+      {{"resource", describe(objects, resource)}, {"sampler", describe(sampler)}, {"view", describeView(view)}});
 }
 
 inline Json describe(const Objects &objects, const Descriptors &given) {
-  return describe(objects, &given.resource, given.sampler ? &*given.sampler : nullptr, given.view ? &*given.view : nullptr);
+  return describe(objects, &given.resource, given.sampler ? &*given.sampler : nullptr,
+                  given.view ? &*given.view : nullptr);
 }

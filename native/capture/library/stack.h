@@ -23,7 +23,8 @@ inline Json describe(const Stack &stack) {
   for (void *frame : stack) {
     Dl_info info;
     link_map *module;
-    if (!dladdr1(frame, &info, reinterpret_cast<void **>(&module), RTLD_DL_LINKMAP) || info.dli_fbase == own.dli_fbase) continue;
+    if (!dladdr1(frame, &info, reinterpret_cast<void **>(&module), RTLD_DL_LINKMAP) || info.dli_fbase == own.dli_fbase)
+      continue;
     // A frame holds the address after its call, which may belong to the next line.
     frames.push_back(list(*module->l_name ? module->l_name : program, address(frame) - module->l_addr - 1));
   }
