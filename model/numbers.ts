@@ -71,10 +71,14 @@ export function laneEncoder(type: PlainType): (value: number) => number {
 
 export type Lanes = Uint8Array | Uint16Array | Uint32Array;
 
-/** A view of the same memory, unless it is misaligned for `type`: then a copy. */
+/** The arguments for a typed array over `bytes`: the same memory or, where that is misaligned, a copy. */
+export function placeOf(bytes: Uint8Array, elementSize: number): [ArrayBuffer, number, number] {
+  const { buffer, byteOffset, length } = bytes.byteOffset % elementSize === 0 ? bytes : new Uint8Array(bytes);
+  return [buffer as ArrayBuffer, byteOffset, Math.floor(length / elementSize)];
+}
+
 export function lanesOf(bytes: Uint8Array, type: PlainType): Lanes {
   const size = bitsOf(type) / 8;
-  const { buffer, byteOffset, length } = bytes.byteOffset % size === 0 ? bytes : new Uint8Array(bytes);
   const view = size === 1 ? Uint8Array : size === 2 ? Uint16Array : Uint32Array;
-  return new view(buffer as ArrayBuffer, byteOffset, Math.floor(length / size));
+  return new view(...placeOf(bytes, size));
 }

@@ -5,9 +5,6 @@ export class DataFileError extends Error {
   override readonly name = 'DataFileError';
 }
 
-/** What Node reads in one piece. A picture may unpack to no more. */
-export const maxDataFileBytes = 2 ** 31 - 1;
-
 /** A file whose header has been read. */
 export interface DataFile {
   readonly layout: DataLayout;

@@ -1,14 +1,17 @@
 import { channelCounts, type TexelType } from '../format';
 import type { Layout } from '../layout';
 import { convert } from './convert';
-import { type DataFile, DataFileError, maxDataFileBytes, refuse } from './data-file';
+import { type DataFile, DataFileError, refuse } from './data-file';
 import { dataBytes, type DataLayout, eachLevel, isCompressed, totalBytes } from './data-layout';
 import { openDds } from './dds';
 import { openJpeg } from './jpeg';
 import { npyMagic, openNpy } from './npy';
 import { openPng } from './png';
 
-export { DataFileError, maxDataFileBytes };
+export { DataFileError };
+
+/** What Node reads in one piece. */
+const maxDataFileBytes = 2 ** 31 - 1;
 
 const kinds = [
   { name: 'PNG', extension: /\.png$/i, magic: [0x89, 0x50, 0x4e, 0x47], open: openPng },

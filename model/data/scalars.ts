@@ -1,5 +1,5 @@
 import type { ScalarType } from '../launch';
-import { clamp, laneDecoder, laneEncoder } from '../numbers';
+import { clamp, laneDecoder, laneEncoder, placeOf } from '../numbers';
 import { scalarBytes } from '../value-layout';
 
 const arrays = {
@@ -16,6 +16,13 @@ const arrays = {
   f64: Float64Array,
 } as const;
 
+type ScalarArray = InstanceType<(typeof arrays)[ScalarType]>;
+
+/** Halves are given as their bits. */
+export function scalarArray(type: ScalarType, bytes: Uint8Array): ScalarArray {
+  return new arrays[type](...placeOf(bytes, scalarBytes(type)));
+}
+
 const fromHalf = laneDecoder('f16');
 const toHalf = laneEncoder('f16');
 
@@ -30,16 +37,14 @@ export function integerRange(type: ScalarType): readonly [number, number] {
 
 /** Bytes seen as scalars of one type, read and written in runs. */
 export class Scalars {
-  private readonly array: InstanceType<(typeof arrays)[ScalarType]>;
+  private readonly array: ScalarArray;
 
   /** Bytes that are misaligned for the type are copied, so those can only be read. */
   constructor(
     private readonly type: ScalarType,
     bytes: Uint8Array,
   ) {
-    const size = scalarBytes(type);
-    const { buffer, byteOffset, length } = bytes.byteOffset % size === 0 ? bytes : new Uint8Array(bytes);
-    this.array = new arrays[type](buffer as ArrayBuffer, byteOffset, length / size);
+    this.array = scalarArray(type, bytes);
   }
 
   read(first: number, values: Float64Array): void {
