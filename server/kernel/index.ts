@@ -1,7 +1,6 @@
 // From a kernel in the user's source to what an executor needs to run it.
 import type { Engine } from '../engine';
 import { Names } from '../flow/names';
-import type { Project } from '../project/project';
 import type { TextEdit } from '../syntax/location';
 import { cutDeviceCode } from './cut/device-code';
 import { identifiersIn, Needs } from './cut/needs';
@@ -36,7 +35,7 @@ function study(engine: Engine, request: SampleRequest): SamplePlan & InferredLau
     kernel,
     source: {
       ...cutDeviceCode(needs, positions),
-      ...(sources as Project).flagsOf(unit.mainPath),
+      ...sources.flagsOf(unit.mainPath),
       kernel: instantiation.text,
     },
     instantiations: instantiation.choices,
@@ -59,6 +58,7 @@ export function samplerEdits(engine: Engine, request: WriteBackRequest): TextEdi
   if (!fact || !texture) {
     throw new Error(`The code that creates ${request.texture} was not found, so there is nothing to edit.`);
   }
-  const scene = { sources: engine.sources, creations: engine.facts([kernel.at.file]).creations };
-  return writeSampler(scene, fact, texture.sampler, request.sampler);
+  const beside = [...textureFacts.values()].filter((other) => other !== fact);
+  const change = { texture: fact, beside, present: texture.sampler, wanted: request.sampler };
+  return writeSampler(engine.sources, engine.facts([kernel.at.file]), change);
 }

@@ -4,7 +4,7 @@ import type { FetchSite } from '../../../model/launch';
 import type { Declaration, RecordDeclaration, SourceFile } from '../../syntax/ir';
 import type { Location, TextEdit } from '../../syntax/location';
 import type { Positions } from '../positions';
-import { isReference } from './host-only';
+import { handleNameOf, isReference } from './host-only';
 import { neededMacros } from './macros';
 import { identifiersIn, type Needs, recordIn } from './needs';
 import referenceTypes from './references.h?raw';
@@ -77,20 +77,19 @@ class DeviceCode {
     const { unit } = this.needs;
     const words = new Set(
       this.outerDeclarations.flatMap(({ span }) => {
-        const { file, start, end } = span.shown();
-        return identifiersIn(unit.files.get(file)!.text.slice(start, end));
+        const at = span.editable();
+        return at ? identifiersIn(unit.files.get(at.file)!.text.slice(at.start, at.end)) : [];
       }),
     );
     const macros = neededMacros(unit, words);
-    const names = new Set([...macros].map((macro) => macro.name.text));
     for (const { at, name, body } of macros) {
-      for (const token of body) words.add(token.text);
+      for (const token of [name, ...body]) words.add(token.text);
       this.pieces.push({ at, isWhole: true, cut: () => `#undef ${name.text}\n${this.cutter.written(at)}` });
     }
     for (const file of unit.files.values()) {
       for (const { keyword, at, isActive } of file.directives()) {
         const name = keyword === 'undef' && isActive && identifiersIn(file.text.slice(at.start, at.end))[1];
-        if (name && names.has(name)) this.pieces.push({ at, isWhole: true, cut: () => `#undef ${name}\n` });
+        if (name && words.has(name)) this.pieces.push({ at, isWhole: true, cut: () => `#undef ${name}\n` });
       }
     }
     return words;
@@ -104,7 +103,7 @@ class DeviceCode {
     const isWhole = span.editable() !== undefined && !hasPastedFetch;
     const isHandle = declaration.kind === 'variable' && isReference(declaration, this.needs.unit);
     const hasSpace = declaration.specifiers.has('__device__') || declaration.specifiers.has('__constant__');
-    const prefix = isHandle && !hasSpace ? '__constant__\n' : '';
+    const prefix = isHandle && !hasSpace ? '__constant__\n' : this.memberHandles(declaration);
     const text = (): string =>
       isWhole
         ? this.cutter.written(at, [
@@ -115,6 +114,17 @@ class DeviceCode {
     // `float a, b;` is two declarations with one text.
     const isRepeat = this.outerDeclarations.find((other) => other.span === span) !== declaration;
     if (!isRepeat) this.pieces.push({ at, isWhole, cut: () => inNamespaces(namespaces, prefix + text()) });
+  }
+
+  /** A class cannot have `__constant__` members, so its references keep their handles in variables before it. */
+  private memberHandles(declaration: Declaration): string {
+    const members = recordIn(declaration)?.members?.filter((member) => this.isKeptReference(member)) ?? [];
+    return members.map((member) => `__constant__ unsigned long long ${handleNameOf(member)};\n`).join('');
+  }
+
+  private isKeptReference(member: Declaration): boolean {
+    const isStatic = member.kind === 'variable' && member.specifiers.has('static');
+    return isStatic && this.needs.declarations.has(member) && isReference(member, this.needs.unit);
   }
 
   /** A reference's constructor sets its sampler, which now belongs to the launch. */
@@ -129,6 +139,9 @@ class DeviceCode {
   private replacementOf(member: Declaration): string | undefined {
     const words = member.kind === 'variable' ? this.needs.standIns.get(member) : undefined;
     if (words) return `unsigned long long ${member.name.id}[${words}];`;
+    if (member.kind === 'variable' && this.isKeptReference(member)) {
+      return `static constexpr texelscope::Member<${member.type.span.text()}, &${handleNameOf(member)}> ${member.name.id}{};`;
+    }
     const isKept = (other: Declaration): boolean => other.span === member.span && this.needs.declarations.has(other);
     return member.parent?.members?.some(isKept) ? undefined : '';
   }

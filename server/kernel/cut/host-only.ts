@@ -16,7 +16,7 @@ const hostTypeWords: Readonly<Record<string, number>> = {
   map: 6,
 };
 
-export function isReferenceType({ name }: { readonly name: { readonly id: string } }): boolean {
+function isReferenceType({ name }: { readonly name: { readonly id: string } }): boolean {
   return name.id === 'texture' || name.id === 'surface';
 }
 
@@ -39,6 +39,12 @@ export function isReference(variable: Variable, unit: Unit): boolean {
     for (const alias of declared) if (alias.kind === 'alias') seen.add(alias.type);
   }
   return false;
+}
+
+/** The variable that holds the handle of a reference that is a static member. */
+export function handleNameOf({ parent, name }: Declaration): string {
+  const specialisation = parent?.name.templateArguments?.map((argument) => argument.span.text()) ?? [];
+  return [parent?.name.id, ...specialisation, name.id].join('_').replaceAll(/\W+/g, '_');
 }
 
 function declaresLocally(scope: Declaration | undefined, id: string): boolean {

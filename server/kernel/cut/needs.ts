@@ -117,7 +117,9 @@ export class Needs {
       return [declaration.name, ...names].some((name) => this.ids.has(name.id));
     }
     const owner = ownerOf(declaration);
-    if (owner !== undefined && this.isRecord(owner)) return this.records.has(owner);
+    if (owner !== undefined && this.isRecord(owner)) {
+      return this.records.has(owner) && !(declaration.kind === 'variable' && isReference(declaration, this.unit));
+    }
     if (declaration.kind !== 'function') return true;
     // Leaving out overloads for types that the kernel never meets spares the compiler most of a vector library.
     return declaration.parameters.every((parameter) => {

@@ -57,6 +57,15 @@ template <class T, int shape, cudaTextureReadMode readMode>
 __device__ typename Read<T, readMode>::Type fetched(texture<T, shape, readMode>);
 template <class T> __device__ T fetched(T*);
 
+// A reference that is a static member of a class.
+template <class Reference, unsigned long long* handle>
+struct Member {
+  __device__ operator Reference() const { return {*handle}; }
+  __device__ operator unsigned long long() const { return *handle; }
+};
+template <class Reference, unsigned long long* handle>
+__device__ auto fetched(Member<Reference, handle>) -> decltype(fetched(Reference()));
+
 template <class Source>
 __device__ auto gathered(Source source) -> typename Four<decltype(firstLane(fetched(source), 0))>::Type;
 

@@ -3,6 +3,9 @@ import type { Dimensions } from '../../../model/launch';
 import type { NumberSymbol, Polynomial } from '../../flow/polynomial';
 import { axisOfName, isNamedAsCount, isNamedAsPitch, isNamedAsSmall, usualValue } from './guesses';
 
+/** A larger size shows that an assumption was wrong. */
+export const mostGuessedBytes = 1 << 28;
+
 export function symbolsOf(amount: Polynomial): NumberSymbol[] {
   const symbols = new Set<NumberSymbol>();
   amount.evaluate((symbol) => (symbols.add(symbol), 1));
@@ -58,9 +61,12 @@ export class Assumptions {
     });
   }
 
-  /** For one thread, which `indexOf` describes. Loops are at their first turn, and data is zero. */
+  /** For one thread, which `indexOf` describes. Loops are at their last turn, where that is known, and data is zero. */
   valueInThread(amount: Polynomial, indexOf: (builtIn: string) => number | undefined): number {
-    return amount.evaluate((symbol) => indexOf(symbol.name) ?? this.values.get(symbol) ?? Math.max(symbol.min ?? 0, 0));
+    return amount.evaluate((symbol) => {
+      const lastTurn = symbol.role === 'counter' && Number.isFinite(symbol.max) ? symbol.max : undefined;
+      return indexOf(symbol.name) ?? this.values.get(symbol) ?? lastTurn ?? Math.max(symbol.min ?? 0, 0);
+    });
   }
 
   guess(name: string, isInteger: boolean, otherwise = 1): number {

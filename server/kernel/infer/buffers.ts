@@ -2,11 +2,9 @@
 import { type Dimensions, type LaunchBuffer, volumeOf } from '../../../model/launch';
 import { scalarBytes } from '../../../model/value-layout';
 import type { MemoryFact, StoreFact } from '../../flow/facts';
-import { symbolsOf } from './assumptions';
+import { mostGuessedBytes, symbolsOf } from './assumptions';
 import { type Geometry, valueAtLastThread, valueAtThread } from './geometry';
 import type { Origins } from './origins';
-
-const mostGuessedBytes = 1 << 28;
 
 export interface BufferNeed extends Omit<LaunchBuffer, 'size'> {
   readonly memory?: MemoryFact;
@@ -76,7 +74,7 @@ export function inferBuffer(
   const rows = memory?.pitch ? assumptions.settledCount(memory.rows) : 1;
   const isKnown = memory?.bytes?.amount.value !== undefined && (!memory.pitch || memory.rows?.value !== undefined);
   origins.record(`buffers.${buffer.name}.size`, isKnown, memory?.call.span);
-  if (rowBytes && rows) {
+  if (rowBytes && rows && (isKnown || rowBytes * rows <= mostGuessedBytes)) {
     const elements = Math.max(Math.ceil((rowBytes * rows) / element), leastElements);
     const pitched = memory?.pitch ? [rowBytes / element] : [];
     const isPicture = elements === assumptions.size[0] * assumptions.size[1];

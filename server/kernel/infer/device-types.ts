@@ -1,11 +1,11 @@
 // The types of a kernel's parameters and variables, for one instantiation.
 import { contextIn, contextOf, type Field, fieldsOfType } from '../../flow/cpp/scopes';
 import { completeBindings, type TemplateArgument } from '../../flow/cpp/templates';
-import { namedType, resolveType } from '../../flow/cpp/type-resolution';
+import { namedType, recordType, resolveType } from '../../flow/cpp/type-resolution';
 import { Lookups } from '../../flow/lookups';
 import { type Context, Machine } from '../../flow/machine';
 import { type Bindings, noBindings, type RecordType, type ResolvedType, unknownType } from '../../flow/types';
-import type { FunctionDeclaration, Type, Variable } from '../../syntax/ir';
+import type { Enumeration, FunctionDeclaration, RecordDeclaration, Type, Variable } from '../../syntax/ir';
 import type { Unit } from '../cut/unit';
 
 export class DeviceTypes {
@@ -14,7 +14,7 @@ export class DeviceTypes {
 
   constructor(
     private readonly kernel: FunctionDeclaration,
-    unit: Unit,
+    private readonly unit: Unit,
   ) {
     this.machine = new Machine(new Lookups(unit.names, unit.mainPath), kernel, unit.mainPath);
     this.home = contextOf(this.machine, kernel);
@@ -34,6 +34,11 @@ export class DeviceTypes {
     return namedType(this.machine, { ...parts.at(-1)!, qualifiers: parts.slice(0, -1) }, this.home) ?? unknownType;
   }
 
+  enumeration(type: Type): Enumeration | undefined {
+    const declared = type.kind === 'namedType' ? this.unit.declaring(type.name.id) : [];
+    return declared.find((declaration) => declaration.kind === 'enum');
+  }
+
   inKernel(type: Type, bindings: Bindings = noBindings): ResolvedType {
     return resolveType(this.machine, type, { ...this.home, bindings });
   }
@@ -44,6 +49,11 @@ export class DeviceTypes {
 
   fields(type: ResolvedType): ReadonlyMap<string, Field> {
     return fieldsOfType(this.machine, type);
+  }
+
+  /** A union or struct without a name, whose fields count as those of `outer`. */
+  anonymous(member: RecordDeclaration, outer: RecordType): RecordType {
+    return recordType(this.machine, member, outer.bindings, []);
   }
 
   bases(record: RecordType): ResolvedType[] {

@@ -1,7 +1,7 @@
 // Chooses a kernel's template arguments, and the launch in the host code that goes with them.
 import type { TemplateArgument } from '../../flow/cpp/templates';
 import type { Inferred, LaunchFact } from '../../flow/facts';
-import { type Bindings, floatType } from '../../flow/types';
+import { type Bindings, builtInType, floatType } from '../../flow/types';
 import type { FunctionDeclaration, TemplateParameter } from '../../syntax/ir';
 import { qualifiedName } from '../kernels';
 import type { DeviceTypes } from './device-types';
@@ -29,12 +29,12 @@ function spellType(argument: TemplateArgument): string {
   return qualifiedName(argument.declaration) + (inner && `<${inner}>`);
 }
 
-function spellArgument(argument: TemplateArgument, { type }: TemplateParameter): string {
+function spellArgument(argument: TemplateArgument, { type }: TemplateParameter, types: DeviceTypes): string {
   if (typeof argument !== 'number' || type?.kind !== 'namedType') return spellType(argument);
   if (type.name.id === 'bool') return String(argument !== 0);
-  return /\b(int|unsigned|short|long|char|size_t|u?int\d*(_t)?)$/.test(type.name.id)
-    ? String(argument)
-    : `${type.span.text()}(${argument})`;
+  if (builtInType(type.name.id)) return String(argument);
+  const enumeration = types.enumeration(type);
+  return `(${enumeration ? qualifiedName(enumeration) : type.span.text()})${argument}`;
 }
 
 /** The arguments of `name<a, b<c, d>>` as text. */
@@ -51,7 +51,7 @@ function splitArguments(instantiation: string): string[] {
 
 function readArgument(text: string, types: DeviceTypes): TemplateArgument {
   if (text === 'true' || text === 'false') return Number(text === 'true');
-  const number = /(?:^|[()])(-?\d+)[uUlL]*\)?$/.exec(text)?.[1];
+  const number = /(?:^|\))(-?\d+)[uUlL]*$/.exec(text)?.[1];
   return number === undefined ? types.named(text) : Number(number);
 }
 
@@ -91,7 +91,7 @@ export function chooseInstantiation(
     );
   };
   const spell = (given: readonly TemplateArgument[]): string =>
-    `${name}<${given.map((argument, index) => spellArgument(argument, parameters[index]!)).join(', ')}>`;
+    `${name}<${given.map((argument, index) => spellArgument(argument, parameters[index]!, types)).join(', ')}>`;
   const spellLaunch = (launch: LaunchFact | undefined): string => spell(complete(launch?.templateArguments ?? []));
 
   const asked = wanted === undefined ? undefined : splitArguments(wanted);

@@ -3,10 +3,13 @@ import { type FetchFunction, fetchFunctions } from '../../../model/fetch-functio
 import { isType } from '../../flow/cpp/type-resolution';
 import { builtInType } from '../../flow/types';
 import type { Call, Declaration, Expression, Type } from '../../syntax/ir';
-import { walk } from '../../syntax/walk';
+import { type IrNode, walk } from '../../syntax/walk';
 
 export interface WrittenFetch {
+  readonly call: Call;
   readonly fetch: FetchFunction;
+  /** Whether what it returns picks an element of an array. */
+  readonly givesIndex: boolean;
   readonly type?: Type;
   /** The names in its arguments. */
   readonly names: ReadonlySet<string>;
@@ -42,14 +45,22 @@ function baseOf(target: Expression): Expression {
   return target.kind === 'member' && target.object.kind === 'index' ? baseOf(target.object) : target;
 }
 
-function asFetch({ callee, arguments: { values } }: Call): WrittenFetch[] {
+function asFetch(call: Call, givesIndex: boolean): WrittenFetch[] {
+  const { callee } = call;
   const fetch = callee.kind === 'name' && fetchFunctions.get(callee.name.id);
   if (!fetch) return [];
   const names = new Set<string>();
-  for (const value of values) addNames(value, names);
+  for (const value of call.arguments.values) addNames(value, names);
   const [given] = callee.name.templateArguments ?? [];
   const type = given?.kind === 'name' ? ({ ...given, kind: 'namedType', isConst: false } as const) : given;
-  return [{ fetch, names, type: type && isType(type) ? type : undefined }];
+  return [{ call, fetch, givesIndex, names, type: type && isType(type) ? type : undefined }];
+}
+
+/** The variable that a value below these nodes is stored in. */
+function destinationOf(ancestors: readonly IrNode[]): string | undefined {
+  const store = ancestors.findLast(({ kind }) => kind === 'variable' || kind === 'assignment');
+  const target = store?.kind === 'assignment' ? store.target : store;
+  return target?.kind === 'variable' || target?.kind === 'name' ? target.name.id : undefined;
 }
 
 export function habitsOf(declarations: Iterable<Declaration>): KernelHabits {
@@ -58,15 +69,27 @@ export function habitsOf(declarations: Iterable<Declaration>): KernelHabits {
   let hasDynamicShared = false;
   for (const declaration of declarations) {
     if (declaration.kind !== 'function' && declaration.kind !== 'variable') continue;
-    walk(declaration, (node) => {
+    const subscripts = new Set<string>();
+    const calls: (readonly [Call, string | undefined])[] = [];
+    walk(declaration, (node, ancestors) => {
       if (node.kind === 'member' && node.object.kind === 'name') indices.add(`${node.object.name.id}.${node.name.id}`);
-      if (node.kind === 'call') fetches.push(...asFetch(node));
+      if (node.kind === 'call') calls.push([node, destinationOf(ancestors)]);
+      if (node.kind === 'index') addNames(node.index, subscripts);
       if (node.kind === 'variable')
         hasDynamicShared ||= node.specifiers.has('extern') && node.specifiers.has('__shared__');
       if (node.kind === 'binary' && node.operator === '+' && isBytePointer(node.left))
         addNames(node.right, byteOffsets);
       if (node.kind === 'assignment' && node.operator === '=') addNames(baseOf(node.target), written);
     });
+    for (const [call, destination] of calls) {
+      const result = [destination, call.callee.kind === 'name' ? call.callee.name.id : undefined];
+      fetches.push(
+        ...asFetch(
+          call,
+          result.some((name) => name !== undefined && subscripts.has(name)),
+        ),
+      );
+    }
   }
   return { fetches, indices, hasDynamicShared, byteOffsets, written };
 }

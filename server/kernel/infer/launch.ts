@@ -2,8 +2,8 @@
 import type { Launch, NamedValue, Value } from '../../../model/launch';
 import type { LaunchFact, MemoryFact, TextureFact } from '../../flow/facts';
 import { type ResolvedType, sizeOf } from '../../flow/types';
-import type { FunctionDeclaration, Variable } from '../../syntax/ir';
-import { isReference, livesOnDevice } from '../cut/host-only';
+import type { FunctionDeclaration, Type, Variable } from '../../syntax/ir';
+import { handleNameOf, isReference, livesOnDevice } from '../cut/host-only';
 import type { Needs } from '../cut/needs';
 import { qualifiedName } from '../kernels';
 import type { LinkedSizes } from '../plan';
@@ -15,7 +15,7 @@ import type { Instantiation } from './instantiation';
 import { habitsOf } from './kernel-habits';
 import { linkSizes } from './linked-sizes';
 import type { Origins } from './origins';
-import { needOf } from './texture-needs';
+import { needOf, retyped } from './texture-needs';
 import { inferTexture } from './textures';
 import { isWhollyKnown, ValueBuilder } from './values';
 
@@ -32,13 +32,22 @@ export interface InferredLaunch {
   readonly textureFacts: ReadonlyMap<string, TextureFact>;
 }
 
+function symbolName(variable: Variable): string {
+  const { parent, name } = variable;
+  return qualifiedName(parent ? { ...parent, name: { ...name, id: handleNameOf(variable) } } : variable);
+}
+
 function deviceVariables({ declarations, unit }: Needs): Variable[] {
   const variables = [...declarations].filter((declaration) => declaration.kind === 'variable');
-  const onDevice = variables.filter((each) => !each.parent && (livesOnDevice(each) || isReference(each, unit)));
+  const onDevice = variables.filter((each) =>
+    each.parent
+      ? each.specifiers.has('static') && isReference(each, unit)
+      : livesOnDevice(each) || isReference(each, unit),
+  );
   // A definition takes the place of an earlier `extern` declaration.
   const ordered = onDevice.sort((a, b) => Number(b.specifiers.has('extern')) - Number(a.specifiers.has('extern')));
   const writable = ordered.filter(({ specifiers }) => !specifiers.has('__shared__') && !specifiers.has('constexpr'));
-  return [...new Map(writable.map((variable) => [qualifiedName(variable), variable])).values()];
+  return [...new Map(writable.map((variable) => [symbolName(variable), variable])).values()];
 }
 
 function widestElement(types: readonly ResolvedType[]): number {
@@ -51,7 +60,7 @@ function widestElement(types: readonly ResolvedType[]): number {
 function symbolsOf(needs: Needs, fact: LaunchFact | undefined, types: DeviceTypes, values: ValueBuilder): NamedValue[] {
   const globals = fact?.globals();
   return deviceVariables(needs).flatMap((variable) => {
-    const name = qualifiedName(variable);
+    const name = symbolName(variable);
     const inferred = globals?.get(name) ?? globals?.get(variable.name.id);
     const keepsInitialValue = variable.value && (variable.specifiers.has('const') || !isWhollyKnown(inferred));
     if (keepsInitialValue && inferred?.kind !== 'texture' && inferred?.kind !== 'pointer') {
@@ -96,9 +105,9 @@ export function inferLaunch(
     value.kind === 'scalar' && isNamedAsPitch(name) ? { length: value.value, isInBytes: pitchUnits.has(name) } : [],
   );
   const buffers = values.buffers.map((need) => inferBuffer(need, stores, pitches, geometry, origins));
-  const textureNeeds = values.handles.map((handle) =>
-    needOf(handle, fact?.fetches ?? [], habits.fetches, (type) => types.inKernel(type, bindings)),
-  );
+  const resolve = (type: Type): ResolvedType => types.inKernel(type, bindings);
+  const fetches = (fact?.fetches ?? []).map((fetch) => (isLaunched ? fetch : retyped(fetch, habits, resolve)));
+  const textureNeeds = values.handles.map((handle) => needOf(handle, fetches, habits, resolve));
   const textures = textureNeeds.map((need) => inferTexture(need, geometry, origins));
 
   const shared = fact?.call ? fact.sharedBytes : undefined;

@@ -6,7 +6,7 @@ import { channelsOf, type ResolvedType, unknownType } from '../../flow/types';
 import { resultType } from '../../rules/fetch-type-mismatch';
 import type { Type } from '../../syntax/ir';
 import { identifiersIn } from '../cut/needs';
-import type { WrittenFetch } from './kernel-habits';
+import type { KernelHabits } from './kernel-habits';
 import type { TextureNeed } from './textures';
 import type { Handle } from './values';
 
@@ -45,25 +45,40 @@ function factOf({ fact, name }: Handle, fetches: readonly FetchFact[]): TextureF
   const own =
     fact && (linked.includes(fact) || fact.format.value ? fact : linked.find(({ call }) => call === fact.call));
   const candidates = [own ?? fact ?? [], linked].flat();
-  const isCertain = !!fact || samples.some((sample) => !sample.isGuess);
+  const isCertain = samples.some((sample) => !sample.isGuess);
   return candidates.find((texture) => suits(texture, first)) ?? (isCertain ? candidates[0] : undefined);
+}
+
+/** A fetch as another instantiation of the kernel would make it. Its texture is then a guess at best. */
+export function retyped(fetch: FetchFact, { fetches }: KernelHabits, resolve: (type: Type) => ResolvedType): FetchFact {
+  const written = fetches.find(({ call }) => call === fetch.call)?.type;
+  const type = written ? resolve(written) : unknownType;
+  if (type.kind === 'unknown' || type === fetch.type) return fetch;
+  return { ...fetch, type, samples: fetch.samples.map((sample) => ({ ...sample, isGuess: true })) };
 }
 
 export function needOf(
   handle: Handle,
   reached: readonly FetchFact[],
-  written: readonly WrittenFetch[],
+  habits: KernelHabits,
   resolve: (type: Type) => ResolvedType,
 ): TextureNeed {
   const isOfKind = ({ fetch }: Pick<FetchFact, 'fetch'>): boolean => isSurfaceAccess(fetch) === handle.isSurface;
   const fetches = fetchesOf(handle, reached.filter(isOfKind));
-  const fact = factOf(handle, fetches);
-  if (fetches[0]) return { ...handle, fact, fetches, fetch: fetches[0].fetch, fetched: fetches[0].type };
+  const written = habits.fetches.filter(isOfKind);
+  const holdsIndices = written.some(
+    ({ call, givesIndex }) => givesIndex && fetches.some((fetch) => fetch.call === call),
+  );
+  const need = { ...handle, fact: factOf(handle, fetches), fetches, holdsIndices };
+  if (fetches[0]) return { ...need, fetch: fetches[0].fetch, fetched: fetches[0].type };
 
-  // No path of this launch reads it, but one may once the user changes an argument.
+  // No path of this launch is known to read it, but one may once the user changes an argument.
   const ownName = identifiersIn(handle.name).at(-1) ?? '';
-  const ofKind = written.filter(isOfKind);
-  const likeliest = ofKind.find(({ names }) => names.has(ownName)) ?? ofKind[0];
+  const declaredAxes = handle.type.kind === 'record' ? handle.type.templateArguments[1] : undefined;
+  const likeliest =
+    written.find(({ names }) => names.has(ownName)) ??
+    written.find(({ fetch }) => fetch.axes === declaredAxes) ??
+    written[0];
   const fetch = likeliest?.fetch ?? fetchFunctions.get(handle.isSurface ? 'surf2Dread' : 'tex2D')!;
-  return { ...handle, fact, fetches, fetch, fetched: likeliest?.type ? resolve(likeliest.type) : unknownType };
+  return { ...need, fetch, fetched: likeliest?.type ? resolve(likeliest.type) : unknownType };
 }

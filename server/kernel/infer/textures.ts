@@ -9,6 +9,7 @@ import { canNormalize, returnedKind } from '../../../model/validity';
 import type { FetchFact, Setting, TextureFact } from '../../flow/facts';
 import type { Polynomial } from '../../flow/polynomial';
 import { channelsOf, type ResolvedType } from '../../flow/types';
+import { mostGuessedBytes } from './assumptions';
 import { type Geometry, perAxis, valueAtLastThread } from './geometry';
 import type { Origins } from './origins';
 
@@ -28,6 +29,7 @@ export interface TextureNeed {
   readonly fetch: FetchFunction;
   /** The `T` of that function. */
   readonly fetched: ResolvedType;
+  readonly holdsIndices: boolean;
 }
 
 function formatOf(type: ResolvedType | number | undefined): Format | undefined {
@@ -68,7 +70,10 @@ class TextureInference {
     this.origins.record(`textures.${need.name}.levels`, asked?.amount.value !== undefined, fact?.array?.call.span);
     const blockView = isBlockType(format.type) && fact?.view?.block.value !== undefined;
     const isOutput = need.fetches.length > 0 && need.fetches.every(({ fetch }) => fetch.variant === 'surfaceWrite');
-    const data = { kind: 'pattern', pattern: isOutput ? 'zeros' : 'testCard' } as const;
+    const isWideInteger = format.type === 'u32' || format.type === 's32';
+    // A picture's values would send the kernel outside the array that it looks them up in.
+    const pattern = isOutput ? 'zeros' : need.holdsIndices && isWideInteger ? 'ones' : 'testCard';
+    const data = { kind: 'pattern', pattern } as const;
     const sampler = isSurfaceAccess(need.fetch) ? zeroSampler : this.sampler(resource, format, levels, blockView);
     return { name: need.name, resource, shape, format, size, levels, blockView, sampler, data };
   }
@@ -107,7 +112,9 @@ class TextureInference {
     const given = [...lengths, fact?.sizeInBytes].filter((length) => length !== undefined);
     const isKnown = given.length > 0 && given.every(({ amount }) => amount.value !== undefined);
     this.origins.record(`textures.${this.need.name}.size`, isKnown, fact?.array?.call.span ?? fact?.call.span);
-    return perAxis((axis) => assumptions.settledCount(lengths[axis]?.amount) ?? usual(axis));
+    const size = perAxis((axis) => assumptions.settledCount(lengths[axis]?.amount) ?? usual(axis));
+    if (isKnown || volumeOf(size) * elementBytes(format) <= mostGuessedBytes) return size;
+    return resource === 'linear' ? [this.tableLength(), 1, 1] : perAxis(usual);
   }
 
   private coordinates(): Polynomial[] {

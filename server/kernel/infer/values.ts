@@ -1,16 +1,17 @@
 // Builds the value of a parameter or a variable from its type, taking from the host code whatever it gives.
-import type { DataSource, NamedValue, ScalarType, Value } from '../../../model/launch';
+import type { DataSource, ScalarType, Value } from '../../../model/launch';
 import { encodeValue } from '../../../model/value-layout';
 import { isReference } from '../../flow/cuda/declarations';
 import type { Inferred, MemoryFact, TextureFact } from '../../flow/facts';
 import type * as flow from '../../flow/types';
-import { channelsOf, components } from '../../flow/types';
+import { channelsOf, components, sizeOf } from '../../flow/types';
 import type { Span, Variable } from '../../syntax/ir';
 import type { Assumptions } from './assumptions';
 import type { BufferNeed } from './buffers';
 import type { DeviceTypes } from './device-types';
 import { isNamedAsMatrix } from './guesses';
 import type { Origins } from './origins';
+import { type FieldValue, recordValue } from './record-layout';
 
 /** Structs that point to structs are followed this far. */
 const deepestPointer = 3;
@@ -137,19 +138,26 @@ export class ValueBuilder {
   }
 
   private struct(slot: Slot, record: flow.RecordType): Value {
-    const bases = this.types.bases(record).filter((base) => this.types.fields(base).size > 0);
-    const fields: NamedValue[] = bases.map((type) => ({ name: type.name, value: this.value({ ...slot, type }) }));
-    for (const [name, { type, member }] of this.types.fields(record)) {
-      if (member && member.owner !== record) continue;
-      const words = member && this.standIns.get(member.declaration);
-      const standIn: Value = { kind: 'array', items: Array.from({ length: words ?? 0 }, () => nullPointer) };
-      fields.push({ name, value: words ? standIn : this.value(name ? part(slot, name, type) : { ...slot, type }) });
-    }
-    const head = record.declaration?.span.text().split('{')[0] ?? '';
-    const align = Number(/(?:__align__|alignas|aligned)\s*\(\s*(\d+)/.exec(head)?.[1] ?? 1);
-    if (!record.declaration?.isUnion) return { kind: 'struct', fields, align };
-    const bytesOf = ({ value }: NamedValue): number => encodeValue(value).bytes.length;
-    return { kind: 'struct', fields: fields.sort((a, b) => bytesOf(b) - bytesOf(a)).slice(0, 1), align };
+    const { types } = this;
+    const inherited = (name: string, type: flow.ResolvedType): FieldValue => ({
+      name,
+      value: this.value({ ...slot, type }),
+    });
+    const field = (name: string, declaration?: Variable): FieldValue => {
+      const words = declaration && this.standIns.get(declaration);
+      if (words) return { name, value: { kind: 'array', items: Array.from({ length: words }, () => nullPointer) } };
+      return { name, declaration, value: this.value(part(slot, name, types.fields(record).get(name)!.type)) };
+    };
+    const bases = types.bases(record).filter((base) => types.fields(base).size > 0);
+    const inheritedFields = bases.map((base) => inherited(base.name, base));
+    const own = record.declaration?.members?.flatMap((member) => {
+      if (member.kind === 'record' && !member.name.id) return inherited('union', types.anonymous(member, record));
+      return member.kind === 'variable' && !member.specifiers.has('static') ? field(member.name.id, member) : [];
+    });
+    return recordValue(record, [
+      ...inheritedFields,
+      ...(own ?? [...types.fields(record).keys()].map((name) => field(name))),
+    ]);
   }
 
   private handle({ name, type, inferred }: Slot, isDeclaredSurface: boolean): Value {
@@ -166,7 +174,13 @@ export class ValueBuilder {
   private pointer(slot: Slot, to: flow.ResolvedType): Value {
     const { name, inferred, depth } = slot;
     const isNull = inferred?.kind === 'number' && inferred.amount.value === 0;
-    if (isNull || depth >= deepestPointer || (to.kind === 'unknown' && to.name !== 'void')) return nullPointer;
+    const isOpaque = to.kind === 'unknown' && to.name !== 'void';
+    if (isOpaque && !isNull) {
+      this.origins.notes.add(
+        `${name.replace(/\.\d+$/, '')} is null: it points to a function, or to a type that is not in the project.`,
+      );
+    }
+    if (isNull || isOpaque || depth >= deepestPointer) return nullPointer;
     const pointer = inferred?.kind === 'pointer' ? inferred : undefined;
     const { memory, offset: distance } = pointer?.pointer ?? {};
     const offset = this.assumptions.settledCount(memory?.bytes?.amount) && this.assumptions.settledCount(distance);
@@ -200,7 +214,8 @@ export class ValueBuilder {
       const pattern = isPicture && !isWritten ? 'testCard' : 'zeros';
       return { ...layout, leastElements: 1, data: { kind: 'pattern', pattern } };
     }
-    const length = known || (type.kind === 'record' ? 1 : guessedTargets);
+    const isAllKnown = type.kind === 'record' || known * (sizeOf(type) ?? 0) === memory?.bytes?.amount.value;
+    const length = Math.max(known, isAllKnown ? 1 : guessedTargets);
     const isLone = !known && type.kind === 'record';
     const data: DataSource = isLone ? { kind: 'value', value: this.value(slot) } : this.table(slot, length);
     const bytes = data.kind === 'value' ? encodeValue(data.value).bytes.length / length : 1;
