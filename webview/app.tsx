@@ -24,6 +24,9 @@ function Panel({ state }: { state: PanelState }): VNode {
   const sites = <SitesPane run={run} pinned={pinned} />;
   const fetches = <FetchesPane run={run} listing={listing} />;
   const launch = <LaunchPane launch={state.launch} controls={state.controls} />;
+  // Without code there are only the launch's data and state to see.
+  const hasCode = state.controls?.runnable ?? run?.summary !== undefined;
+  const hasColumn = wide.value && hasCode;
   return (
     <>
       <Header state={state} />
@@ -38,8 +41,8 @@ function Panel({ state }: { state: PanelState }): VNode {
           {run && <TextureViewer run={run} listing={listing} />}
           {run && <OutputViewer run={run} pinned={pinned} />}
         </div>
-        <Tabs panes={{ Sites: sites, Fetches: fetches, Launch: wide.value ? undefined : launch }} />
-        {wide.value && <aside aria-label="Launch">{launch}</aside>}
+        <Tabs panes={{ ...(hasCode && { Sites: sites, Fetches: fetches }), ...(!hasColumn && { Launch: launch }) }} />
+        {hasColumn && <aside aria-label="Launch">{launch}</aside>}
       </main>
     </>
   );

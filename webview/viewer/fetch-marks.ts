@@ -12,6 +12,8 @@ import type { Sketch } from './sketch';
 
 /** From this zoom on, the texels of a footprint are labelled with their weights. */
 const weightsZoom = 40;
+/** More points than this are drawn small, or they would hide the image. */
+const crowd = 6000;
 const mostOutside = { dots: 700, lines: 40 };
 
 function positionOf({ positions }: SamplePoints, i: number): Point {
@@ -29,9 +31,10 @@ export function boundsAround(points: SamplePoints, { width, height }: Size): Rec
 
 export function drawPoints(sketch: Sketch, points: SamplePoints, most: number): void {
   const drawn = evenSample([...points.sites.keys()], most);
+  const radius = drawn.length > crowd ? 1 : clamp(sketch.zoom / 10, 1.25, 3);
   for (const site of new Set(points.sites)) {
     const positions = drawn.filter((i) => points.sites[i] === site).map((i) => positionOf(points, i));
-    sketch.dots(positions, clamp(sketch.zoom / 10, 1.25, 3), siteColour(site));
+    sketch.dots(positions, radius, siteColour(site));
   }
 }
 

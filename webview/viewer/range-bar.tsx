@@ -11,6 +11,8 @@ interface RangeBarProps {
   readonly statistics: PlaneStatistics | undefined;
   readonly range: Range;
   readonly automatic: boolean;
+  /** It keeps its room, so that the images beside it stay in line. */
+  readonly hidden: boolean;
   /** Undefined fits the range to the values. */
   readonly onChange: (range: Range | undefined) => void;
 }
@@ -58,7 +60,7 @@ export function RangeBar(props: RangeBarProps): VNode {
   const [low, high] = range;
   const change = (changed: Range): void => void (changed[0] !== changed[1] && onChange(changed));
   return (
-    <div class="toolbar range">
+    <div class="toolbar range" style={{ visibility: props.hidden ? 'hidden' : 'visible' }}>
       <NumberInput label="Black point" value={low} digits={4} onChange={(value) => change([value, high])} />
       {statistics ? (
         <Histogram {...props} statistics={statistics} onChange={(to) => change(to!)} />

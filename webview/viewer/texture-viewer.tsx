@@ -32,8 +32,8 @@ type Overlays = Partial<Record<keyof typeof overlayButtons, boolean>>;
 
 const overlays = persistent<Overlays>('overlays', { unread: true, points: true });
 
-/** From afar a sample of the whole plane is drawn, thin enough to see through; from close by, every point in view. */
-const pointLimits = { asked: 8192, far: 500, near: 50_000, nearZoom: 12 };
+/** From afar a sample of the whole plane is drawn, thin enough to see through; from close by, those in view. */
+const pointLimits = { asked: 8192, far: 500, near: 20_000, nearZoom: 12 };
 
 function OverlayToggles(): VNode {
   const names = Object.keys(overlayButtons) as (keyof Overlays)[];
@@ -69,18 +69,16 @@ function TextureView({ run, image, listing }: { run: Run; image: Image; listing:
   useFollow(listing, plane, viewport);
 
   const near = viewport.camera.zoom >= pointLimits.nearZoom;
-  const texels = near ? { ...withBorder, ...regionInView(viewport, 16) } : withBorder;
+  const texels = near ? { ...withBorder, ...regionInView(viewport, 8) } : withBorder;
   const limit = near ? pointLimits.near : pointLimits.asked;
-  const landed = useAnswer(run.id, 'points', points ? [{ texels }, limit] : undefined).value;
+  // The fetches of a pick take the place of the others.
+  const landed = useAnswer(run.id, 'points', points && !listing.filter ? [{ texels }, limit] : undefined).value;
   const drawn = Math.min(landed?.sites.length ?? 0, near ? Infinity : pointLimits.far);
 
   const picked = pick.value?.kind === 'texel' ? pick.value : undefined;
   const pickedHere = picked?.plane.name === name && picked.plane.level === level && picked.plane.z === z;
   const annotate = (sketch: Sketch): void => {
-    // The fetches of a pick stand out from the rest.
-    sketch.context.globalAlpha = listing.chosen ? 0.3 : 1;
     if (landed) drawPoints(sketch, landed, drawn);
-    sketch.context.globalAlpha = 1;
     if (strays) drawOutside(sketch, strays);
     drawFetches(sketch, image, plane, listing);
     if (pickedHere) sketch.frame(picked, markColours.picked, 2);

@@ -7,7 +7,7 @@ import type { Navigation } from './gestures';
 
 const closestZoom = 80;
 /** Texels kept in view around the fetches. */
-const surround = 2;
+const surround = 3;
 
 /** Where a fetch read, which is not where it landed if it was wrapped or clamped. */
 function readAt({ landing: { x, y, sentTo, outOfRange } }: ListedFetch): Point | undefined {

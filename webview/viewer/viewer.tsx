@@ -160,7 +160,6 @@ export function Viewer(props: ViewerProps): VNode {
         {image.channels > 1 && <ChannelToggles image={image} channels={channels} />}
         <PlaneSelectors image={image} plane={plane} />
         {goingTo && <GoTo viewport={viewport} picked={props.picked} channels={channels.filter(Boolean).length} />}
-        {panelState.value?.controls && <Exports plane={plane} range={range} />}
       </div>
       <div class="stages">
         {sources.map((source, i) => (
@@ -177,13 +176,15 @@ export function Viewer(props: ViewerProps): VNode {
             onResize={viewport.onResize}
           />
         ))}
-        <div class="legend">{props.legend}</div>
+        <div class={isPlot(viewport.image) ? 'legend above' : 'legend'}>{props.legend}</div>
       </div>
       <div class="toolbar status">
         <Readout {...props} />
+        {panelState.value?.controls && <Exports plane={plane} range={range} />}
         <span class="muted zoom">{formatValue(viewport.camera.zoom, 2)}×</span>
       </div>
       <RangeBar
+        hidden={sources.every((source) => source.range)}
         statistics={statistics}
         range={range}
         automatic={!view.range}
