@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Document } from '../syntax/document';
 import { appendTo } from '../syntax/multimap';
 import type { HeaderName } from '../syntax/preprocess/directive';
+import type { Inclusion } from '../syntax/preprocess/plan';
 import { compilerCandidates, distance, HeaderSearch, headersNamedIn } from './header-search';
 
 /** Which file includes which, worked out on demand. It holds until a file or an `#include` comes or goes. */
@@ -9,6 +10,7 @@ export class IncludeGraph {
   private readonly resolutions = new Map<string, string | undefined>();
   private readonly outgoing = new Map<string, readonly string[]>();
   private readonly incoming = new Map<string, readonly string[]>();
+  private readonly roots = new Map<string, string>();
   private byHeaderName: Map<string, string[]> | undefined;
   private search: HeaderSearch | undefined;
 
@@ -44,13 +46,26 @@ export class IncludeGraph {
 
   /** The translation unit whose macros a header is read with: the nearest includer's, CUDA files first. */
   rootOf(file: string): string {
+    if (!this.roots.has(file)) this.roots.set(file, this.findRoot(file));
+    return this.roots.get(file)!;
+  }
+
+  /** Every `#include` of a file. */
+  inclusionsOf(file: string): Inclusion[] {
+    return this.includers(file).flatMap((includer) => {
+      const { directives } = this.documents.get(includer)!;
+      const own = directives.filter(({ headerName }) => headerName && this.resolve(includer, headerName) === file);
+      return own.map((through) => ({ root: this.rootOf(includer), through }));
+    });
+  }
+
+  private findRoot(file: string): string {
     const chain = new Set([file]);
     for (let current = file; ;) {
       const from = current;
       const cost = (other: string): number => distance(from, other) + (/\.cuh?$/.test(other) ? 0 : 1e6);
-      const [next] = this.includers(from)
-        .filter((other) => !chain.has(other))
-        .sort((a, b) => cost(a) - cost(b));
+      const choices = this.includers(from).flatMap((other) => (chain.has(other) ? [] : { other, cost: cost(other) }));
+      const next = choices.sort((a, b) => a.cost - b.cost)[0]?.other;
       if (!next) return current;
       chain.add((current = next));
     }

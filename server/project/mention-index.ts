@@ -13,8 +13,11 @@ interface Answer {
   paths?: Set<string>;
   /** The last change that `paths` reflects. */
   asOf: number;
+  questions: number;
 }
 
+/** Past this many about single files, it is cheaper to answer for all files at once. */
+const fewQuestions = 32;
 const mostChangedFiles = 200;
 
 /** Says which files may hold an identifier once macros are expanded, without preprocessing any. */
@@ -74,8 +77,8 @@ export class MentionIndex {
   }
 
   mayMention(path: string, id: string): boolean {
-    const file = this.files.get(path);
-    return file !== undefined && this.macroGraph().isTriggered(wordsOf(file), this.answerFor(id).triggers);
+    const answer = this.answerFor(id);
+    return ++answer.questions > fewQuestions ? this.pathsMentioning(id).has(path) : this.isTriggered(path, answer);
   }
 
   pathsMentioning(id: string): ReadonlySet<string> {
@@ -91,15 +94,20 @@ export class MentionIndex {
     answer.asOf = this.changes;
     answer.paths ??= new Set();
     for (const path of suspects) {
-      if (this.mayMention(path, id)) answer.paths.add(path);
+      if (this.isTriggered(path, answer)) answer.paths.add(path);
       else answer.paths.delete(path);
     }
     return answer.paths;
   }
 
+  private isTriggered(path: string, { triggers }: Answer): boolean {
+    const file = this.files.get(path);
+    return file !== undefined && this.macroGraph().isTriggered(wordsOf(file), triggers);
+  }
+
   private answerFor(id: string): Answer {
     let answer = this.answers.get(id);
-    if (!answer) this.answers.set(id, (answer = { triggers: this.macroGraph().triggersOf(id), asOf: 0 }));
+    if (!answer) this.answers.set(id, (answer = { triggers: this.macroGraph().triggersOf(id), asOf: 0, questions: 0 }));
     return answer;
   }
 

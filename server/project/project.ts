@@ -127,7 +127,14 @@ export class Project implements Sources {
   }
 
   readings(file: string): readonly SourceFile[] {
-    return this.toRead(file)?.readings(() => this.includeGraph().rootOf(file)) ?? [];
+    const document = this.toRead(file);
+    const graph = this.includeGraph();
+    return (
+      document?.readings(
+        () => graph.rootOf(file),
+        () => graph.inclusionsOf(file),
+      ) ?? []
+    );
   }
 
   pathsMentioning(ids: ReadonlySet<string>): readonly string[] {

@@ -5,7 +5,7 @@ import { ChunkIndex } from './parse/chunk-index';
 import { splitDeclarations } from './parse/split';
 import { CallCache } from './preprocess/call-cache';
 import { scanDirectives, type Directive } from './preprocess/directive';
-import { planFile, type Plan, type Surroundings } from './preprocess/plan';
+import { planFile, type Inclusion, type Plan, type Surroundings } from './preprocess/plan';
 import type { SourceMap } from './preprocess/source-map';
 import { Reading, type ReadingHost } from './reading';
 
@@ -54,8 +54,8 @@ export class Document {
     return (this.current ??= new Reading(path, this.content, this.plan, this.host()));
   }
 
-  readings(root: () => string): readonly Reading[] {
-    return (this.allReadings ??= readEveryArm(this.reading(root), root(), this.host()));
+  readings(root: () => string, inclusions: () => readonly Inclusion[]): readonly Reading[] {
+    return (this.allReadings ??= readEveryArm(this.reading(root), [{ root: root() }, ...inclusions()], this.host()));
   }
 
   private host(): ReadingHost {

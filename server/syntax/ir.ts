@@ -192,6 +192,8 @@ interface Named<Kind extends string> extends Node<Kind> {
 /** A variable, a field or a parameter. `float a, b;` gives two, which share a span. */
 export interface Variable extends Named<'variable'> {
   readonly type: Type;
+  /** The names of `auto [a, b]`, whose own name is empty. */
+  readonly parts?: readonly string[];
   /** After `=`, or in braces; for a parameter, its default. */
   readonly value?: Expression;
   /** `T x(a, b)`, also where the grammar took that for a function inside a function body. */
@@ -344,7 +346,7 @@ export interface Sources {
   source(path: string): SourceFile | undefined;
   /**
    * `source(path)`, then other readings that together take every `#if` arm of the file, and every arm elsewhere that
-   * defines a macro it uses. A declaration that reads the same in several of them is the same object.
+   * defines a macro it uses; also one for each `#include` of it that sets its macros another way. A declaration that reads the same in several of them is the same object.
    */
   readings(path: string): readonly SourceFile[];
   /** Files that may hold one of `ids` after macro expansion; a superset, found without preprocessing the rest. */

@@ -4,44 +4,54 @@ import type { Chunk } from './parse/chunk';
 import { splitDeclarations, type Extent } from './parse/split';
 import { Assumptions } from './preprocess/assumptions';
 import type { Directive } from './preprocess/directive';
-import { planFile } from './preprocess/plan';
+import { planFile, type Inclusion } from './preprocess/plan';
 import type { SourceMap } from './preprocess/source-map';
 import { Reading, type ReadingHost } from './reading';
 
-/** `main`, then readings that take the arms it skips: its file's, and those elsewhere that define a macro it uses. */
-export function readEveryArm(main: Reading, root: string, host: ReadingHost): Reading[] {
+/**
+ * `main`, which the first of `inclusions` gave; the file as each includer that sets its macros sees it; and readings
+ * that take the arms still skipped: the file's, and those elsewhere that define a macro it uses.
+ */
+export function readEveryArm(main: Reading, inclusions: readonly Inclusion[], host: ReadingHost): Reading[] {
   const { path, text } = main;
   const { surroundings } = host;
   const sharingHost = { ...host, calls: undefined, split: chunkSharing(main, host) };
   const words = wordsIn(text);
-  const definesUsedMacro = (arm: Directive): boolean =>
+  const definesUsedMacro = (file: string, from: number, to?: number): boolean =>
     surroundings
-      .directivesOf(arm.file)
-      .slice(arm.index + 1, arm.next?.index)
+      .directivesOf(file)
+      .slice(from, to)
       .some(({ keyword, subject }) => keyword === 'define' && words.has(subject));
 
   const readings: Reading[] = [];
-  /** Each skipped arm, with the assumptions under which it was met. */
-  const wanted = new Map<Directive, Assumptions>();
+  /** Each skipped arm, with how it was met. */
+  const wanted = new Map<Directive, { inclusion: Inclusion; assumptions: Assumptions }>();
   const taken = new Set<Directive>();
-  const visit = (assumptions: Assumptions, known?: Reading): void => {
+  const visit = (inclusion: Inclusion, assumptions: Assumptions, known?: Reading): void => {
     const skipped = new Set<Directive>();
     const onArm = (arm: Directive, isTaken: boolean): void => void (isTaken ? taken : skipped).add(arm);
-    const plan = planFile({ path, root, assumptions, onArm }, surroundings);
+    const plan = planFile({ path, ...inclusion, assumptions, onArm }, surroundings);
     const reading = known ?? new Reading(path, text, plan, sharingHost);
     if (!readings.some((other) => readAlike(reading, other))) readings.push(reading);
     const macros = new Set(reading.map.expanded.pieces.flatMap((piece) => piece.call?.macros ?? []));
     for (const macro of macros) for (const token of macro.body) words.add(token.text);
     for (const arm of skipped) {
-      if (!wanted.has(arm) && !taken.has(arm) && (arm.file === path || definesUsedMacro(arm)))
-        wanted.set(arm, assumptions);
+      if (
+        !wanted.has(arm) &&
+        !taken.has(arm) &&
+        (arm.file === path || definesUsedMacro(arm.file, arm.index, arm.next?.index))
+      )
+        wanted.set(arm, { inclusion, assumptions });
     }
   };
 
-  visit(new Assumptions(), main);
+  const [first, ...others] = inclusions;
+  visit(first!, new Assumptions(), main);
+  const settingMacros = others.filter(({ through }) => through && definesUsedMacro(through.file, 0, through.index));
+  for (const inclusion of settingMacros.slice(0, limits.readings)) visit(inclusion, new Assumptions());
   let attempts = 1;
-  for (const [arm, assumptions] of wanted) {
-    if (!taken.has(arm) && attempts++ < limits.readings) visit(assumptions.taking(arm));
+  for (const [arm, { inclusion, assumptions }] of wanted) {
+    if (!taken.has(arm) && attempts++ < limits.readings) visit(inclusion, assumptions.taking(arm));
   }
   return readings;
 }

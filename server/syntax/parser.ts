@@ -29,7 +29,10 @@ interface Grammar {
   readonly types: readonly string[];
   readonly fields: readonly (string | null)[];
   readonly isNamed: readonly boolean[];
+  readonly isLeaf: readonly boolean[];
 }
+
+const leafTypes = /(?<!qualified_)identifier$|^(?:number|string|char)_literal$|^primitive_type$/;
 
 let grammar: Grammar | undefined;
 let loading: Promise<void> | undefined;
@@ -41,7 +44,8 @@ export function loadParser(locate = (name: string): string => path.join(__dirnam
     const language = await withoutOptimizing(() => Language.load(locate('tree-sitter-cpp.wasm')));
     const { types, fields } = language;
     const isNamed = types.map((type, id) => type === 'virtual' || language.nodeTypeIsNamed(id));
-    grammar = { parser: new Parser().setLanguage(language), types, fields, isNamed };
+    const isLeaf = types.map((type, id) => !isNamed[id] || leafTypes.test(type));
+    grammar = { parser: new Parser().setLanguage(language), types, fields, isNamed, isLeaf };
   })());
 }
 
@@ -75,7 +79,6 @@ export function parse(masked: Masked): ParseResult | undefined {
 }
 
 const noChildren: readonly SyntaxNode[] = [];
-const leafTypes = /identifier$|^(?:number|string|char)_literal$|^primitive_type$/;
 
 class TreeCopy {
   private readonly errors: SyntaxNode[] = [];
@@ -101,7 +104,7 @@ class TreeCopy {
     const field = this.grammar.fields[cursor.currentFieldId] ?? undefined;
     const end = masked.endOf(cursor.endIndex);
     const start = isMissing ? end : Math.min(masked.startOf(cursor.startIndex), end);
-    const isLeaf = depth > limits.nesting || (type !== 'qualified_identifier' && leafTypes.test(type));
+    const isLeaf = depth > limits.nesting || this.grammar.isLeaf[typeId];
     const children = isLeaf ? noChildren : this.copyChildren(type, depth + 1);
     const isBroken = type === 'ERROR' || children.some((child) => child.isBroken);
     const node = { type, field, start, end, children, isBroken };

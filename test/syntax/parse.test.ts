@@ -57,6 +57,15 @@ describe('statements', () => {
     expect(bodyOf(code)).toEqual({ printed, errors: [] });
   });
 
+  test('a structured binding names its parts', () => {
+    const variables = nodesOf(sourceOf('void f() { auto [a, b] = g(); for (const auto& [k, v] : all) h(rest...); }'));
+    expect(variables.flatMap((node) => (node.kind === 'variable' ? [node.parts] : []))).toEqual([
+      ['a', 'b'],
+      ['k', 'v'],
+    ]);
+    expect(print(variables.findLast((node) => node.kind === 'call'))).toBe('h(opaque(rest))');
+  });
+
   test('a call to a macro that is not known stays, with or without its semicolon', () => {
     expect(bodyOf('CHECK(g(a))\n CHECK(h(b));').printed).toBe('CHECK(g(a)); CHECK(h(b))');
   });

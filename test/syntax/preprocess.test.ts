@@ -58,6 +58,15 @@ describe('readings', () => {
     expect(readingsOf(`#include "m.h"\nF\n//- m.h\n${header}`)).toEqual(['p', 't']);
   });
 
+  test('take a file as each of its includers sets it up', () => {
+    const including = (name: string) => `#undef T\n#define T ${name}\n#include "main.cu"\n`;
+    expect(readingsOf(`T\n//- a.cu\n${including('a')}${including('b')}//- c.cu\n${including('c')}`)).toEqual([
+      'a',
+      'b',
+      'c',
+    ]);
+  });
+
   test('share the declarations that read the same', () => {
     const [first, second] = projectOf('int a;\n#if A\nint b;\n#else\nint b;\n#endif').readings(main);
     expect(first!.declaring('a')[0]).toBe(second!.declaring('a')[0]);

@@ -1,11 +1,11 @@
-import { cudaSpecifiers } from '../dialect';
 import type { Declaration, Name, RecordDeclaration, Specifier, TemplateParameter, Type, Variable } from '../ir';
 import type { Range } from '../location';
 import { lowerArguments, lowerExpression } from './lower-expression';
 import { constructorArgumentsIn, lowerFunction } from './lower-function';
 import { lowerEnumeration, lowerRecord } from './lower-record';
 import { applyDeclarator, lowerBaseType, lowerName, lowerTypeDescriptor, lowerTypeOrValue } from './lower-type';
-import { plainName, spanOf, textOf, type Lowering } from './lowering';
+import { plainName, spanOf, textOf, withLeadIn, type Lowering } from './lowering';
+import { specifierSet, writtenSpecifiers } from './specifiers';
 import { childOfType, field, type SyntaxNode } from '../parser';
 
 /** What wraps a declaration: template headers and `friend`. */
@@ -15,9 +15,10 @@ export interface Wrapping {
   readonly isFriend?: boolean;
 }
 
-type Common = Pick<Declaration, 'span' | 'name' | 'file' | 'namespaces' | 'parent' | 'templateParameters'> & {
-  readonly specifiers: Set<Specifier>;
-};
+type Common = Pick<
+  Declaration,
+  'span' | 'name' | 'file' | 'namespaces' | 'parent' | 'templateParameters' | 'specifiers'
+>;
 
 const declarationNodes = new Set(
   `declaration field_declaration function_definition type_definition alias_declaration template_declaration
@@ -25,17 +26,8 @@ const declarationNodes = new Set(
    static_assert_declaration namespace_alias_definition`.split(/\s+/),
 );
 
-const plainSpecifiers = new Map(
-  (['static', 'extern', 'inline', 'constexpr', 'virtual'] as const).map((word) => [word as string, word]),
-);
-
 export function isDeclaration(node: SyntaxNode): boolean {
   return declarationNodes.has(node.type);
-}
-
-/** A node's range with the CUDA words before it, which the grammar never saw. */
-export function withLeadIn({ masked }: Lowering, { start, end }: Range): Range {
-  return { start: masked.leadIns.get(start) ?? start, end };
 }
 
 export function lowerDeclaration(context: Lowering, node: SyntaxNode, outer?: Wrapping): Declaration[] {
@@ -126,18 +118,25 @@ export function lowerVariable(
   base = lowerBaseType(context, node),
   wrapping: Wrapping = { range: withLeadIn(context, node) },
 ): Variable {
-  const { name, type, signature, isConst } = applyDeclarator(context, node, base, declarator);
-  const common = commonParts(context, node, name, wrapping);
-  if (isConst) common.specifiers.add('const');
+  const { name, type, signature, isConst, bindings } = applyDeclarator(context, node, base, declarator);
+  const common = commonParts(context, node, name, wrapping, isConst ? ['const'] : []);
   const initial = initialValueOf(node, declarator);
   const isCall = initial?.type === 'argument_list';
   const end = (initial ?? declarator ?? node).end;
   const constructorArguments = isCall
     ? lowerArguments(context, initial)
     : signature && constructorArgumentsIn(context, node, signature);
+  // Spelled out, since V8 makes a spread object several times slower and larger.
   return {
     kind: 'variable',
-    ...common,
+    span: common.span,
+    name: common.name,
+    file: common.file,
+    namespaces: common.namespaces,
+    parent: common.parent,
+    templateParameters: common.templateParameters,
+    specifiers: common.specifiers,
+    parts: bindings?.children.map((part) => textOf(context, part)),
     type: signature && !constructorArguments ? { kind: 'unknownType', span: type.span } : type,
     value: initial && !isCall ? lowerExpression(context, initial) : undefined,
     constructorArguments,
@@ -156,13 +155,14 @@ export function commonParts(
   node: SyntaxNode,
   nameNode: SyntaxNode | undefined,
   wrapping: Wrapping,
+  more: readonly Specifier[] = [],
 ): Common {
   const { file, namespaces } = context.origin;
   const name: Name = nameNode
     ? lowerName(context, nameNode)
     : plainName('', spanOf(context, { start: node.end, end: node.end }));
-  const specifiers = specifiersOf(context, node, nameNode?.start ?? node.start);
-  if (wrapping.isFriend) specifiers.add('friend');
+  const written = writtenSpecifiers(context, node, nameNode?.start ?? node.start);
+  const specifiers = specifierSet(written.concat(more, wrapping.isFriend ? 'friend' : []));
   const { templateParameters, range } = wrapping;
   return {
     span: spanOf(context, range),
@@ -173,23 +173,6 @@ export function commonParts(
     templateParameters,
     specifiers,
   };
-}
-
-function specifiersOf(context: Lowering, node: SyntaxNode, nameStart: number): Set<Specifier> {
-  const specifiers = new Set<Specifier>();
-  for (const child of node.children) {
-    const specifier = child.field ? undefined : plainSpecifiers.get(textOf(context, child));
-    if (specifier) specifiers.add(specifier);
-  }
-  const { start } = withLeadIn(context, node);
-  const type = field(node, 'type') ?? { start: node.start, end: node.start };
-  const leading = context.masked.droppedBetween(start, type.start);
-  if (leading.includes('template')) specifiers.add('instantiation');
-  if (leading.join().includes('extern,template')) specifiers.add('extern');
-  for (const word of [...leading, ...context.masked.droppedBetween(type.end, nameStart)]) {
-    if (cudaSpecifiers.has(word)) specifiers.add(cudaSpecifiers.get(word)!);
-  }
-  return specifiers;
 }
 
 function lowerTemplateParameter(context: Lowering, node: SyntaxNode): TemplateParameter {

@@ -98,8 +98,8 @@ function opaque(context: Lowering, node: SyntaxNode): Expression {
 }
 
 function lowerNameExpression(context: Lowering, node: SyntaxNode, span: Span): Expression {
-  const name = lowerName(context, node);
-  const isSize = /^(?:unsigned|signed)$/.test(name.id);
+  const name = lowerName(context, node, span);
+  const isSize = name.id === 'unsigned' || name.id === 'signed';
   return { kind: 'name', span, name: isSize ? { ...name, id: builtInSpelling(name.id) } : name };
 }
 

@@ -1,4 +1,4 @@
-import type { ArgumentList, Block, FunctionDeclaration, Type, Variable } from '../ir';
+import type { ArgumentList, Block, FunctionDeclaration, Specifier, Type, Variable } from '../ir';
 import { wordsIn } from '../lexer';
 import type { Range } from '../location';
 import { parseFragment } from './fragment';
@@ -30,10 +30,10 @@ export function lowerFunction(
   const { name, type, signature } = conversion ?? applyDeclarator(context, node, base, declarator);
   const list = field(signature, 'parameters');
   if (!signature || !list || (!conversion && holdsConstructorArguments(context, node, list))) return undefined;
-  const common = commonParts(context, node, name, wrapping);
-  if (hasQualifier(context, signature, 'const')) common.specifiers.add('const');
-  if (childOfType(node, 'default_method_clause')) common.specifiers.add('defaulted');
-  if (childOfType(node, 'delete_method_clause')) common.specifiers.add('deleted');
+  const more: Specifier[] = hasQualifier(context, signature, 'const') ? ['const'] : [];
+  if (childOfType(node, 'default_method_clause')) more.push('defaulted');
+  if (childOfType(node, 'delete_method_clause')) more.push('deleted');
+  const common = commonParts(context, node, name, wrapping, more);
   const trailing = childOfType(signature, 'trailing_return_type')?.children[0];
   const bodyNode = field(node, 'body');
   const declared = conversion || field(node, 'type') ? type : undefined;

@@ -2,9 +2,9 @@ import type { Block, Expression, Statement, SwitchCase } from '../ir';
 import { wordsIn } from '../lexer';
 import type { Range } from '../location';
 import type { Origin } from './fragment';
-import { isDeclaration, lowerDeclaration, lowerVariable, withLeadIn } from './lower-declaration';
+import { isDeclaration, lowerDeclaration, lowerVariable } from './lower-declaration';
 import { lowerExpression } from './lower-expression';
-import { spanOf, textOf, type Lowering } from './lowering';
+import { spanOf, textOf, withLeadIn, type Lowering } from './lowering';
 import { childOfType, field, type SyntaxNode } from '../parser';
 
 export function unreadable(origin: Origin, { start, end }: Range): Statement {

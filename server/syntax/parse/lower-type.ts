@@ -13,6 +13,8 @@ export interface Declared {
   readonly signature: SyntaxNode | undefined;
   /** Whether the declared thing itself is const, rather than what it points to. */
   readonly isConst: boolean;
+  /** The `[a, b]` of a structured binding. */
+  readonly bindings: SyntaxNode | undefined;
 }
 
 const nameNodes = new Set(
@@ -20,11 +22,19 @@ const nameNodes = new Set(
    template_method template_type destructor_name operator_name dependent_name primitive_type`.split(/\s+/),
 );
 
+const declaratorForms = new Map<string, string>(
+  (['pointer', 'reference', 'array', 'function'] as const).flatMap((form) => [
+    [`${form}_declarator`, form] as const,
+    [`abstract_${form}_declarator`, form] as const,
+  ]),
+);
+
 export function isName(node: SyntaxNode): boolean {
   return nameNodes.has(node.type);
 }
 
-export function lowerName(context: Lowering, node: SyntaxNode): Name {
+export function lowerName(context: Lowering, node: SyntaxNode, whole = spanOf(context, node)): Name {
+  if (node.children.length === 0 && node.type !== 'operator_name') return plainName(textOf(context, node), whole);
   const qualifiers: NamePart[] = [];
   let last = node;
   while (last.type === 'qualified_identifier' && last.children.length > 0) {
@@ -86,7 +96,7 @@ function lowerTypeSpecifier(context: Lowering, node: SyntaxNode, isConst: boolea
       return node.children[0] ? lowerTypeSpecifier(context, node.children[0], isConst) : { kind: 'unknownType', span };
     default: {
       const name = isName(node) ? node : field(node, 'name');
-      if (name) return named(lowerName(context, name));
+      if (name) return named(lowerName(context, name, name === node ? span : undefined));
       return node.type === 'enum_specifier' ? named(plainName('int', span)) : { kind: 'unknownType', span };
     }
   }
@@ -111,10 +121,12 @@ export function applyDeclarator(
   let type = base;
   let signature: SyntaxNode | undefined;
   let isConst = hasQualifier(context, declaration, 'const') || (base.kind === 'namedType' && base.isConst);
+  let bindings: SyntaxNode | undefined;
   let node = declarator;
   for (; node && !isName(node); node = innerDeclarator(node)) {
-    const form = node.type.replace(/^abstract_|_declarator$/g, '');
-    if (!/^(?:pointer|reference|array|function)$/.test(form)) continue;
+    if (node.type === 'structured_binding_declarator') bindings = node;
+    const form = declaratorForms.get(node.type);
+    if (!form) continue;
     if (signature) type = { kind: 'unknownType', span: base.span };
     signature = form === 'function' ? node : undefined;
     if (form === 'array') {
@@ -132,7 +144,7 @@ export function applyDeclarator(
     }
   }
   const isWritten = node !== undefined && context.origin.text[node.start] !== '*';
-  return { name: isWritten ? node : undefined, type, signature, isConst };
+  return { name: isWritten ? node : undefined, type, signature, isConst, bindings };
 }
 
 function innerDeclarator(node: SyntaxNode): SyntaxNode | undefined {

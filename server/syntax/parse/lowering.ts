@@ -21,6 +21,13 @@ export function textOf({ origin }: Lowering, { start, end }: Range): string {
   return origin.text.slice(start, end);
 }
 
+const noQualifiers: Name['qualifiers'] = [];
+
 export function plainName(id: string, span: Span): Name {
-  return { id, span, qualifiers: [] };
+  return { id, span, qualifiers: noQualifiers };
+}
+
+/** A node's range with the CUDA words before it, which the grammar never saw. */
+export function withLeadIn({ masked }: Lowering, { start, end }: Range): Range {
+  return { start: masked.leadIns.get(start) ?? start, end };
 }

@@ -28,6 +28,7 @@ export class Directive {
   next: Directive | undefined;
   /** The arm that it stands in. */
   parent: Directive | undefined;
+  private parsedName: HeaderName | undefined;
   private parsedMacro: Macro | undefined;
 
   constructor(
@@ -67,7 +68,7 @@ export class Directive {
 
   /** What an `#include` names, unless a macro spells it. */
   get headerName(): HeaderName | undefined {
-    return this.isInclude ? headerNameIn(this.text) : undefined;
+    return this.isInclude ? (this.parsedName ??= headerNameIn(this.text)) : undefined;
   }
 
   /** The tokens after the keyword. */

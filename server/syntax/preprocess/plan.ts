@@ -33,17 +33,26 @@ export interface Plan {
   readonly refusedAt: Directive | undefined;
 }
 
-export interface PlanRequest {
-  readonly path: string;
-  /** The translation unit through which `path` is reached; itself where it stands alone. */
+/** How a file is reached. */
+export interface Inclusion {
+  /** The translation unit; the file itself where it stands alone. */
   readonly root: string;
+  /** By default, the first `#include` of it that runs. */
+  readonly through?: Directive;
+}
+
+export interface PlanRequest extends Inclusion {
+  readonly path: string;
   readonly assumptions?: Assumptions;
   /** Told of each arm that is met, in any file. */
   readonly onArm?: (arm: Directive, isTaken: boolean) => void;
 }
 
 export function planFile(request: PlanRequest, surroundings: Surroundings): Plan {
-  return new Run(request, surroundings).plan() ?? planFile({ ...request, root: request.path }, surroundings);
+  return (
+    new Run(request, surroundings).plan() ??
+    planFile({ ...request, root: request.path, through: undefined }, surroundings)
+  );
 }
 
 export function applyChange(macros: Map<string, Directive>, change: Directive): void {
@@ -77,9 +86,9 @@ class Run {
     return this.isDone ? { changes, stretches, entered: [...this.entered.values()], refusedAt } : undefined;
   }
 
-  private enter(path: string): void {
+  private enter(path: string, by?: Directive): void {
     const directives = this.surroundings.directivesOf(path);
-    const isTarget = path === this.request.path;
+    const isTarget = path === this.request.path && (this.request.through ?? by) === by;
     this.entered.set(path, directives);
     this.open.add(path);
     for (let after = -1; !this.isDone;) {
@@ -135,7 +144,7 @@ class Run {
     const name = directive.headerName ?? this.computedHeaderName(directive);
     const path = name && this.surroundings.resolve(directive.file, name);
     if (!path || this.open.has(path) || this.onlyOnce.has(path)) return;
-    if (this.open.size <= limits.includeDepth && this.work <= limits.directives) this.enter(path);
+    if (this.open.size <= limits.includeDepth && this.work <= limits.directives) this.enter(path, directive);
     else this.refusedAt ??= this.currentInclude;
   }
 
