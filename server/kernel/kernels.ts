@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { fetchFunctions } from '../../model/fetch-functions';
 import { Names } from '../flow/names';
 import type { FunctionDeclaration, Sources } from '../syntax/ir';
+import { runsOnDevice } from './cut/host-only';
 import { isKernel, Needs } from './cut/needs';
 import { Unit } from './cut/unit';
 import type { KernelEntry } from './plan';
@@ -30,6 +31,19 @@ function namesFetch(ids: ReadonlySet<string>): boolean {
   return [...fetchFunctions.keys()].some((name) => ids.has(name));
 }
 
+/** The usual case, which is found without following types, operators and other translation units. */
+function callsFetchingHelper(kernel: FunctionDeclaration, unit: Unit): boolean {
+  const ids = new Set(kernel.mentions);
+  for (const id of ids) {
+    for (const helper of unit.declaring(id)) {
+      if (helper.kind !== 'function' || !runsOnDevice(helper)) continue;
+      if (namesFetch(helper.mentions)) return true;
+      for (const inner of helper.mentions) ids.add(inner);
+    }
+  }
+  return false;
+}
+
 /** A template may be handed the functor that fetches, so the types that its launchers name count too. */
 function typesNearLaunches(kernel: FunctionDeclaration, unit: Unit): string[] {
   if (!kernel.templateParameters?.some((parameter) => !parameter.type)) return [];
@@ -44,7 +58,10 @@ function fetchingKernels(names: Names, path: string): Kernel[] {
   return kernelsOf(names.sources, path).filter(({ declaration }) => {
     if (namesFetch(declaration.mentions)) return true;
     unit ??= new Unit(names, path);
-    return namesFetch(new Needs(unit, declaration, typesNearLaunches(declaration, unit)).ids);
+    return (
+      callsFetchingHelper(declaration, unit) ||
+      namesFetch(new Needs(unit, declaration, typesNearLaunches(declaration, unit)).ids)
+    );
   });
 }
 

@@ -38,7 +38,7 @@ function withoutRepeats(
 
 /** Sets a field of a reference just before its bind, unless later code would set it back. */
 function assignToReference(sources: Sources, { call, sampler }: TextureFact, field: string, code: string): Edits {
-  const reference = call.arguments.values[/Array$/.test(call.callee.span.text()) ? 0 : 1];
+  const reference = call.arguments.values[call.callee.span.text().endsWith('Array') ? 0 : 1];
   const name = written(sources, (reference?.kind === 'unary' ? reference.operand : reference)?.span);
   const bind = call.span.shown();
   const isSetLater = [sampler.filter, sampler.normalizedCoords, ...sampler.address].some(({ origin }) => {

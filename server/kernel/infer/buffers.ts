@@ -24,7 +24,7 @@ function isPredictable({ target: { offset } }: StoreFact, { assumptions }: Geome
   return !!offset && assumptions.isSettled(offset) && symbolsOf(offset).every(({ role }) => role !== 'counter');
 }
 
-/** In elements, the likeliest first: from where neighbouring threads write, then from the arguments. */
+/** In elements, the likeliest first: from where neighbouring threads write, from the arguments, and from loops. */
 function rowLengths(
   element: number,
   stores: readonly StoreFact[],
@@ -36,6 +36,11 @@ function rowLengths(
   const steps = stores.flatMap(({ target: { offset } }) =>
     offset ? (valueAtThread(geometry, offset, step) - valueAtThread(geometry, offset, [0, 0, 0])) / element : [],
   );
+  const turns = stores.flatMap(({ target: { offset } }) =>
+    (offset?.terms ?? []).flatMap(({ coefficient, symbols }) =>
+      symbols.length === 1 && symbols[0]!.role === 'counter' ? coefficient / element : [],
+    ),
+  );
   const [shortest, longest] = [
     Math.min(extent[0], assumptions.size[0]) / 4,
     Math.max(extent[0], assumptions.size[0]) * 8,
@@ -43,7 +48,7 @@ function rowLengths(
   const given = pitches
     .toSorted((a, b) => Number(b.isInBytes) - Number(a.isInBytes))
     .map(({ length, isInBytes }) => (isInBytes ? length / element : length));
-  return [...steps, ...given].filter(
+  return [...steps, ...given, ...turns].filter(
     (length) => Number.isInteger(length) && length > Math.max(1, shortest - 1) && length <= longest,
   );
 }
