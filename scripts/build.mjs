@@ -22,7 +22,8 @@ const common = {
 
 const forNode = {
   platform: 'node',
-  target: 'node20',
+  // VS Code runs the extension, the server and the runner on its own Node.js, which is 22 in VS Code 1.110.
+  target: 'node22',
   format: 'cjs',
   mainFields: ['module', 'main'],
   external: ['vscode', 'koffi'],
@@ -30,7 +31,7 @@ const forNode = {
 };
 
 const forBrowser = {
-  target: 'chrome120',
+  target: 'chrome140',
   format: 'iife',
   loader: { '.svg': 'text', '.frag': 'text' },
 };

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { encodeValue } from '../../model/value-layout';
 import { shapeBuffer } from '../../native/capture/buffer-shape';

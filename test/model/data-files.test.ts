@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { totalBytes } from '../../model/data/data-layout';
 import { checkDataFileSize, DataFileError, describeDataFile, readDataFile } from '../../model/data/read';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { patternData } from '../../model/data/patterns';
 import { fetchFunctions, isSurfaceAccess } from '../../model/fetch-functions';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Project } from '../../server/project/project';
 import { filesOf, projectOf } from '../support/project';
