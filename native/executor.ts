@@ -63,6 +63,8 @@ export interface Executor {
   readonly shards: number;
   compile(source: DeviceSource, symbols: readonly string[], traced: boolean): Program;
   allocate(size: number): Memory;
+  /** For the trace: out of reach of a kernel that overruns its buffers. */
+  allocateApart(size: number): Memory;
   store(texture: Texture, isSurface: boolean, placement?: Placement): Storage;
 }
 

@@ -81,6 +81,11 @@ export class CpuExecutor implements Executor {
     };
   }
 
+  /** Every allocation lies between guards. */
+  allocateApart(size: number): Memory {
+    return this.allocate(size);
+  }
+
   store(texture: Texture, isSurface: boolean): Storage {
     return this.objects.store(texture, isSurface);
   }

@@ -29,6 +29,8 @@ const options = [
   ...'-std=gnu++17 -O2 -pipe -w -fPIC -fvisibility=hidden -fno-strict-aliasing -fwrapv -fno-math-errno'.split(' '),
   // A GPU fuses a product into the sum that follows it, which decides the last bit of many a coordinate.
   '-ffp-contract=fast',
+  // Tuned for some processors, GCC would leave a running sum unfused.
+  '--param=avoid-fma-max-bits=0',
   // Vectorizing comes before fusing and would get in its way.
   '-fno-tree-vectorize',
   '-fno-tree-slp-vectorize',

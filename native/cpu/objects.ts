@@ -1,5 +1,4 @@
 // The CPU's texture and surface objects, which answer a kernel's fetches from the model.
-import { isSurfaceAccess } from '../../model/fetch-functions';
 import type { Texture } from '../../model/texture';
 import { fetchArguments } from '../../model/unit/fetch-arguments';
 import { boundaryModes, surfaceOffset } from '../../model/unit/surface';
@@ -39,8 +38,7 @@ export class Objects {
       const fetch = request.function;
       if (object instanceof TextureUnit) request.setRegisters(object.fetch(fetch, request.readArguments(this.at)));
       else if (object) this.accessSurface(object, request);
-      else if (isSurfaceAccess(fetch)) throw fault(`passed ${fetch.name} a handle that is no surface`);
-      else request.setRegisters(zeros);
+      else if (fetch.variant !== 'surfaceWrite') request.setRegisters(zeros);
     }
   }
 

@@ -49,12 +49,26 @@ void narrow(Fetch& fetch, const unsigned (&registers)[4]) {
   else for (int i = 0; i < 4; i++) memcpy((char*)fetch.value + i * laneBytes, registers + i, laneBytes);
 }
 
+// Neighbouring threads often make the same fetch, and texels cannot change during a launch.
+Fetch answers[1 << 12];
+const size_t questionBytes = offsetof(Fetch, value) - offsetof(Fetch, function);
+
+Fetch& answerSlot(const Fetch& fetch) {
+  const u64 hash = mix(((u64)fetch.at[0] << 32 | fetch.at[1]) + 0x9e3779b97f4a7c15ull * (fetch.at[2] + fetch.layer + fetch.slot));
+  return answers[hash % (sizeof answers / sizeof *answers)];
+}
+
 void fetch(Fetch& fetch, u64 handle) {
-  fetch.slot = findSlot(tracer, handle, fetch.variant >= surfaceReadFetch);
-  Entry& request = requests[requestCount++] = {tracer.slots[fetch.slot].object, fetch};
-  wait(fetching);
-  // Threads resume in the order in which they asked, so no new request has taken this one's place yet.
-  narrow(fetch, request.fetch.value);
+  const bool isSurface = fetch.variant >= surfaceReadFetch;
+  fetch.slot = findSlot(tracer, handle, isSurface);
+  Fetch& answer = answerSlot(fetch);
+  if (isSurface || memcmp(&answer.function, &fetch.function, questionBytes) != 0) {
+    Entry& request = requests[requestCount++] = {tracer.slots[fetch.slot].object, fetch};
+    wait(fetching);
+    // Threads resume in the order in which they asked, so no new request has taken this one's place yet.
+    answer = request.fetch;
+  }
+  narrow(fetch, answer.value);
   if (fetch.site >= 0) record(tracer, fetch, firstThread + current);
 }
 
@@ -148,6 +162,7 @@ TEXELSCOPE_EXPORT void texelscope_prepare(Kernel* given, void** givenArguments, 
   arguments = givenArguments;
   tracer = *givenTracer;
   requests = givenRequests;
+  memset(answers, 0, sizeof answers);
   *kernel->services = {fetch, barrier, gather, pause, fail};
   memcpy(kernel->gridDim, geometry, 3 * sizeof(unsigned));
   memcpy(kernel->blockDim, geometry + 3, 3 * sizeof(unsigned));

@@ -17,6 +17,14 @@ const signatures = {
   cuCtxSynchronize: '',
   cuMemAlloc_v2: 'void *, size_t',
   cuMemFree_v2: 'uint64',
+  cuMemGetAllocationGranularity: 'void *, void *, int',
+  cuMemAddressReserve: 'void *, size_t, size_t, uint64, uint64',
+  cuMemAddressFree: 'uint64, size_t',
+  cuMemCreate: 'void *, size_t, void *, uint64',
+  cuMemRelease: 'uint64',
+  cuMemMap: 'uint64, size_t, size_t, uint64, uint64',
+  cuMemUnmap: 'uint64, size_t',
+  cuMemSetAccess: 'uint64, size_t, void *, size_t',
   cuMemsetD8_v2: 'uint64, uint8, size_t',
   cuMemcpyHtoD_v2: 'uint64, void *, size_t',
   cuMemcpyDtoH_v2: 'void *, uint64, size_t',
@@ -45,7 +53,7 @@ const signatures = {
 type DriverFunction = keyof typeof signatures;
 
 const outOfMemory = 2;
-const attributes = { computeMajor: 75, computeMinor: 76 };
+const attributes = { computeMajor: 75, computeMinor: 76, mapsMemory: 102 };
 
 /** Errors that a running kernel causes, after which the context is of no more use. */
 const faults: Readonly<Record<number, string>> = {
@@ -65,6 +73,8 @@ export interface Device {
   readonly name: string;
   /** 90 for compute capability 9.0. */
   readonly architecture: number;
+  /** Whether it has virtual memory management. */
+  readonly mapsMemory: boolean;
 }
 
 export function textOf(bytes: Buffer): string {
@@ -108,7 +118,7 @@ export class Driver {
       this.call('cuDeviceGetName', name, name.length, handle);
       const attribute = (which: number): number => Number(this.make('cuDeviceGetAttribute', which, handle));
       const architecture = attribute(attributes.computeMajor) * 10 + attribute(attributes.computeMinor);
-      return { handle, name: textOf(name), architecture };
+      return { handle, name: textOf(name), architecture, mapsMemory: attribute(attributes.mapsMemory) !== 0 };
     });
   }
 

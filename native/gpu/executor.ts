@@ -16,9 +16,15 @@ import { RunFailure, type RunnerSettings } from '../protocol';
 import { Builder, type Built, kernelRegisters } from './builder';
 import { Driver } from './driver';
 import fingerprintSource from './fingerprint.cu?raw';
+import { type Allocation, IsolatedMemory } from './isolated-memory';
 import { link, Module } from './module';
 import { GpuStorage } from './storage';
 import { watchStores } from './watch-stores';
+
+/** Whole words for the fingerprint, and never nothing. */
+function paddedSize(size: number): number {
+  return alignUp(size + 1, 8);
+}
 
 export class GpuExecutor implements Executor {
   readonly backend = 'gpu';
@@ -26,6 +32,7 @@ export class GpuExecutor implements Executor {
   readonly shards = 32;
   private readonly driver = new Driver();
   private readonly builder: Builder;
+  private readonly isolated?: IsolatedMemory;
   private fingerprinter?: { module: Module; sum: bigint };
 
   constructor(settings: RunnerSettings) {
@@ -33,6 +40,7 @@ export class GpuExecutor implements Executor {
     this.device = device.name;
     this.builder = new Builder(settings, this.driver.version, device.architecture);
     this.driver.call('cuCtxSetCurrent', this.driver.make('cuDevicePrimaryCtxRetain', device.handle));
+    if (device.mapsMemory) this.isolated = new IsolatedMemory(this.driver, device.handle);
   }
 
   compile(source: DeviceSource, symbols: readonly string[], traced: boolean): Program {
@@ -48,23 +56,30 @@ export class GpuExecutor implements Executor {
   }
 
   allocate(size: number): Memory {
-    const { driver } = this;
-    const padded = alignUp(size + 1, 8);
-    const address = driver.make('cuMemAlloc_v2', padded);
-    driver.call('cuMemsetD8_v2', address, 0, padded);
-    return {
-      address,
-      size,
-      write: (bytes, offset = 0) => driver.call('cuMemcpyHtoD_v2', address + BigInt(offset), bytes, bytes.length),
-      read: (offset, length) => this.read(address + BigInt(offset), length),
-      fingerprint: () => this.fingerprint(address, padded / 8),
-      free: () => driver.attempt('cuMemFree_v2', address),
-    };
+    const address = this.driver.make('cuMemAlloc_v2', paddedSize(size));
+    return this.asMemory({ address, free: () => this.driver.attempt('cuMemFree_v2', address) }, size);
+  }
+
+  allocateApart(size: number): Memory {
+    return this.isolated ? this.asMemory(this.isolated.allocate(paddedSize(size)), size) : this.allocate(size);
   }
 
   store(texture: Texture, isSurface: boolean, placement?: Placement): Storage {
     const place = placement ?? ((bytes: number): Memory => this.allocate(bytes));
     return Scope.guard((scope) => new GpuStorage(this.driver, scope, texture, isSurface, place));
+  }
+
+  private asMemory({ address, free }: Allocation, size: number): Memory {
+    const { driver } = this;
+    driver.call('cuMemsetD8_v2', address, 0, paddedSize(size));
+    return {
+      address,
+      size,
+      write: (bytes, offset = 0) => driver.call('cuMemcpyHtoD_v2', address + BigInt(offset), bytes, bytes.length),
+      read: (offset, length) => this.read(address + BigInt(offset), length),
+      fingerprint: () => this.fingerprint(address, paddedSize(size) / 8),
+      free,
+    };
   }
 
   private read(address: bigint, length: number): Uint8Array {

@@ -7,8 +7,11 @@ import type { FetchArguments } from '../../model/unit/fetch-arguments';
 import type { Footprint } from '../../model/unit/footprint';
 import { TextureUnit } from '../../model/unit/texture-unit';
 import { recordOf } from './fetches';
-import type { Run } from './run';
+import { type Run, sampleSize } from './run';
 import { takesNormalizedCoordinates } from './units';
+
+/** Where the sample cannot be whole anyway, a smaller one keeps a live rerun quick. */
+const quickSampleSize = 1024;
 
 /** The most that a channel differs from a blend of the same neighbours with exact weights. */
 function weightError(point: TextureUnit, fetch: FetchFunction, at: FetchArguments, footprint: Footprint): number {
@@ -41,7 +44,7 @@ export function accuracyOf(run: Run): SiteAccuracy[] {
     disagreements: 0,
   }));
   const pointUnits = new Map<Texture, TextureUnit>();
-  const entries = run.sample.read();
+  const entries = run.sample.read(run.accesses > sampleSize ? quickSampleSize : sampleSize);
   for (let i = 0; i < entries.length; i++) {
     const { site: number, at, footprint, disagrees } = recordOf(run, entries.moveTo(i));
     if (!footprint) continue;

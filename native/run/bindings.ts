@@ -14,6 +14,9 @@ export interface Slot {
   readonly object: bigint;
 }
 
+/** Zeros after each buffer, in which an overrun shows. */
+const marginBytes = 4096;
+
 export class Bindings {
   readonly buffers = new Map<string, Memory>();
   readonly surfaces = new Map<string, Storage>();
@@ -26,14 +29,22 @@ export class Bindings {
     private readonly scope: Scope,
   ) {
     for (const buffer of inputs.buffers) {
-      const memory = scope.own(executor.allocate(bufferBytes(buffer)));
+      const size = bufferBytes(buffer);
+      const memory = scope.own(executor.allocate(size + marginBytes));
       if (buffer.bytes) memory.write(buffer.bytes);
-      this.buffers.set(buffer.name, memory);
+      this.buffers.set(buffer.name, { ...memory, size });
     }
     for (const input of inputs.textures) this.bind(input);
     for (const { name, relocations } of inputs.buffers) {
       for (const { offset, target } of relocations) this.buffers.get(name)!.write(this.resolve(target), offset);
     }
+  }
+
+  /** The names of the buffers that something was written just behind. */
+  overrun(): string[] {
+    return [...this.buffers]
+      .filter(([, memory]) => memory.read(memory.size, marginBytes).some(Boolean))
+      .map(([name]) => name);
   }
 
   relocate({ name, bytes, relocations }: EncodedValue): { name: string; bytes: Uint8Array } {

@@ -27,9 +27,11 @@ function coordinateOf(key: number, integers: boolean): number {
   return integers ? key ^ signBit : bitsToFloat(key & signBit ? key ^ signBit : ~key);
 }
 
+export type ReadCounts = Pick<Memory, 'address' | 'size' | 'read'>;
+
 export class Counters {
   /** By texture. */
-  readonly reads = new Map<string, Memory>();
+  readonly reads = new Map<string, ReadCounts>();
   readonly notes: string[] = [];
   private readonly counts: Memory;
   private readonly ends: Memory;
@@ -44,19 +46,9 @@ export class Counters {
     const pairs = sites.length * (slots.length + 1);
     const shardBytes = pairs * counterNames.length * 8;
     this.shards = shardBytes * executor.shards <= maxShardedBytes ? executor.shards : 1;
-    this.counts = scope.own(executor.allocate(shardBytes * this.shards));
-    this.ends = scope.own(executor.allocate(pairs * endsPerPair * 4));
-    let room = maxReadCountBytes;
-    for (const { launched } of slots.filter(({ kind }) => kind === 'texture').map(({ input }) => input)) {
-      const bytes = texelsBefore(launched, launched.levels) * 4;
-      if (bytes > room) {
-        const limit = `${maxReadCountBytes / 2 ** 20} MB`;
-        this.notes.push(`Reads of \`${launched.name}\` are not counted texel by texel: that would take over ${limit}.`);
-        continue;
-      }
-      this.reads.set(launched.name, scope.own(executor.allocate(bytes)));
-      room -= bytes;
-    }
+    this.counts = scope.own(executor.allocateApart(shardBytes * this.shards));
+    this.ends = scope.own(executor.allocateApart(pairs * endsPerPair * 4));
+    this.allocateReads(executor, scope);
   }
 
   /** Its members of the `Tracer`. */
@@ -92,5 +84,26 @@ export class Counters {
         uses,
       };
     });
+  }
+
+  /** One allocation serves all the textures, of which there may be thousands. */
+  private allocateReads(executor: Executor, scope: Scope): void {
+    const stretches: { name: string; start: number; size: number }[] = [];
+    let end = 0;
+    for (const { launched } of this.slots.filter(({ kind }) => kind === 'texture').map(({ input }) => input)) {
+      const size = texelsBefore(launched, launched.levels) * 4;
+      if (end + size > maxReadCountBytes) {
+        const limit = `${maxReadCountBytes / 2 ** 20} MB`;
+        this.notes.push(`Reads of \`${launched.name}\` are not counted texel by texel: that would take over ${limit}.`);
+        continue;
+      }
+      stretches.push({ name: launched.name, start: end, size });
+      end += size;
+    }
+    const memory = scope.own(executor.allocateApart(end));
+    for (const { name, start, size } of stretches) {
+      const read: Memory['read'] = (offset, length) => memory.read(start + offset, length);
+      this.reads.set(name, { address: memory.address + BigInt(start), size, read });
+    }
   }
 }

@@ -26,8 +26,8 @@ export class FetchLog {
     private readonly plan: LogPlan,
     scope: Scope,
   ) {
-    this.entries = scope.own(executor.allocate(plan.tiers * plan.capacity * entryBytes));
-    this.counts = scope.own(executor.allocate((plan.tiers + matchShards) * 8));
+    this.entries = scope.own(executor.allocateApart(plan.tiers * plan.capacity * entryBytes));
+    this.counts = scope.own(executor.allocateApart((plan.tiers + matchShards) * 8));
   }
 
   /** Its members of the `Tracer`. */
@@ -42,12 +42,12 @@ export class FetchLog {
       .reduce((sum, count) => sum + count);
   }
 
-  /** The rarest tiers, as many as together fit the capacity. */
-  read(): Entries {
+  /** The rarest tiers, as many as together fit `most`. */
+  read(most = this.plan.capacity): Entries {
     const { capacity, tiers, skip } = this.plan;
     const counts = this.readCounts();
     const parts: Uint8Array[] = [];
-    for (let tier = tiers - 1, room = capacity; tier >= 0; tier--) {
+    for (let tier = tiers - 1, room = Math.min(most, capacity); tier >= 0; tier--) {
       const count = Math.max(0, counts[tier]! - skip);
       if (count > room && parts.length > 0) break;
       parts.push(this.entries.read(tier * capacity * entryBytes, Math.min(count, room) * entryBytes));

@@ -31,7 +31,7 @@ export function writerOf(run: Run, image: ImageName, position: Dimensions): Thre
     // The CPU sees a store only by the change that it makes. One bit is unlikely to lead a kernel astray.
     if (job.executor.backend === 'cpu' && buffer.read(offset, 1)[0] === written)
       buffer.write(Uint8Array.of(written! ^ 1), offset);
-    const writer = scope.own(job.executor.allocate(8));
+    const writer = scope.own(job.executor.allocateApart(8));
     const members = { watched: buffer.address + BigInt(offset), writer: writer.address };
     job.launch(bindings, { selection: noFetches, members, watches: true });
     const [number] = new BigUint64Array(writer.read(0, 8).buffer);

@@ -8,7 +8,7 @@ import { Counters } from './counters';
 import { FetchLog, samplingPlan } from './fetch-log';
 import type { Job } from './job';
 
-const sampleSize = 4096;
+export const sampleSize = 4096;
 /** More than a launch makes in minutes. */
 const mostFetches = 2 ** 38;
 
@@ -41,6 +41,9 @@ export class Run implements Freeable {
     const sites = this.counters.summarize();
     const buffers = before.filter(({ memory, print }) => memory.fingerprint() !== print);
     const textureSites = sites.filter((site) => !isSurfaceAccess(fetchFunctions.get(site.fetch)!));
+    const overruns = this.bindings
+      .overrun()
+      .map((name) => `The kernel wrote past the end of \`${name}\`. Check the buffer's size, and the kernel's bounds.`);
     this.summary = {
       id,
       backend: executor.backend,
@@ -50,7 +53,7 @@ export class Run implements Freeable {
       fetches: textureSites.reduce((sum, site) => sum + site.fetches, 0),
       sites,
       outputs: [...buffers.map(({ name }): ImageName => ({ kind: 'buffer', name })), ...this.changedSurfaces()],
-      notes: [...notes, ...this.counters.notes, ...this.estimatedReads(sites)],
+      notes: [...notes, ...overruns, ...this.counters.notes, ...this.estimatedReads(sites)],
       printed: '',
       milliseconds: {
         compile: job.milliseconds.compile,

@@ -7,8 +7,9 @@ import type { FetchFilter } from '../../model/trace';
 import { fetchArguments } from '../../model/unit/fetch-arguments';
 import { toLevelSteps } from '../../model/unit/mip-filter';
 import { encodeStructs, numberedFunctions, slotStruct, tracerStruct } from '../device/structs';
-import type { Executor, Memory, Scope } from '../executor';
+import type { Executor, Scope } from '../executor';
 import type { Slot } from './bindings';
+import type { ReadCounts } from './counters';
 import { refuse } from './refusals';
 import { takesNormalizedCoordinates, unitOf } from './units';
 
@@ -21,7 +22,7 @@ export interface Selection extends Omit<FetchFilter, 'thread'> {
 
 export interface TracerPlan {
   readonly selection: Selection;
-  readonly reads?: ReadonlyMap<string, Memory>;
+  readonly reads?: ReadonlyMap<string, ReadCounts>;
   /** Further members of the struct: a log's, the counters', a watched address. */
   readonly members: object;
 }
@@ -49,7 +50,7 @@ function describeSampling(texture: Texture): object {
   };
 }
 
-function describeSlot({ input: { texture }, kind, handle, object }: Slot, reads: Memory | undefined): object {
+function describeSlot({ input: { texture }, kind, handle, object }: Slot, reads: ReadCounts | undefined): object {
   const { size, levels, shape, format } = texture;
   const access =
     kind === 'surface'
@@ -96,7 +97,7 @@ function describeFilter(
 export function encodeTracer(executor: Executor, slots: readonly Slot[], plan: TracerPlan, scope: Scope): Uint8Array {
   const described = slots.map((slot) => describeSlot(slot, plan.reads?.get(slot.input.launched.name)));
   const table = encodeStructs(slotStruct, [...described, {}]);
-  const memory = scope.own(executor.allocate(table.length));
+  const memory = scope.own(executor.allocateApart(table.length));
   memory.write(table);
   const filter = describeFilter(plan.selection, slots);
   return encodeStructs(tracerStruct, [{ slots: memory.address, slotCount: slots.length + 1, filter, ...plan.members }]);

@@ -62,6 +62,13 @@ onEachExecutor(
       await expectWorking();
     });
 
+    test('keeps its counts when the kernel overruns a buffer, and says so', async () => {
+      const { fetches, notes } = await run(
+        'for (int i = 0; i < 16; i++) out[(y * 8 + x) * 16 + i] = tex2D<float>(t, 1, 1);',
+      );
+      expect([fetches, ...notes]).toEqual([1024, expect.stringContaining('past the end of `out`')]);
+    });
+
     test('explains a surface written in texels', async () => {
       const launch = launchOf({}, [{ kind: 'surface', name: 'image' }, pointer()]);
       await expect(run('surf2Dwrite(1.0f, t, x, y);', launch)).rejects.toMatchObject(
