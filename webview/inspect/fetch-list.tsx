@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { clamp } from '../../model/numbers';
 import { formatCount, formatValues } from '../../model/numerals';
 import type { Run } from '../messages';
 import { chooseFetch, setPick } from '../selection';
-import { clamp } from '../viewer/camera';
 import { describeArguments, describeThread } from './describe';
 import { Swatch } from './swatch';
 import type { ListedFetch } from './use-listing';

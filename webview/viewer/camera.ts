@@ -1,4 +1,5 @@
 // Which part of an image a viewer shows, and how texels map to its pixels.
+import { clamp } from '../../model/numbers';
 import type { Rectangle } from '../../model/unit/texture-unit';
 
 export interface Size {
@@ -33,10 +34,6 @@ const margin = 12;
 const maxZoom = 320;
 const stripHeight = 18;
 const overviewSide = 256;
-
-export function clamp(value: number, low: number, high: number): number {
-  return Math.min(Math.max(value, low), high);
-}
 
 /** An image of one row is drawn as a plot above a strip of its texels. */
 export function isPlot(image: Size): boolean {

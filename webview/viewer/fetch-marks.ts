@@ -1,12 +1,13 @@
 // Where fetches landed on a texture.
 import { evenSample } from '../../model/even-sample';
 import { type Layout, levelSize } from '../../model/layout';
+import { clamp } from '../../model/numbers';
 import { formatShare } from '../../model/numerals';
 import type { Plane, SamplePoints } from '../../model/trace';
 import type { Footprint } from '../../model/unit/footprint';
 import type { Rectangle } from '../../model/unit/texture-unit';
 import type { ListedFetch, Listing } from '../inspect/use-listing';
-import { clamp, type Point, type Size } from './camera';
+import { type Point, type Size } from './camera';
 import { markColours, siteColour } from './palette';
 import type { Sketch } from './sketch';
 

@@ -1,6 +1,7 @@
 // Turns the pointer and the keyboard into moves of the camera and the cursor.
 import { useRef } from 'preact/hooks';
-import { type Camera, clamp, isInView, isPlot, type Point, project, type Size, toTexels, zoomAbout } from './camera';
+import { clamp } from '../../model/numbers';
+import { type Camera, isInView, isPlot, type Point, project, type Size, toTexels, zoomAbout } from './camera';
 
 export interface Navigation {
   readonly image: Size;

@@ -1,7 +1,8 @@
 // An image of one row, as a line for each channel above the strip of its texels.
+import { clamp } from '../../model/numbers';
 import { formatValue } from '../../model/numerals';
 import type { Tile } from '../../model/trace';
-import { clamp, toPixel } from './camera';
+import { toPixel } from './camera';
 import { channelColours, markColours } from './palette';
 import type { Range } from './renderer';
 import type { Sketch } from './sketch';

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { counted } from '../../model/counted';
+import { clamp } from '../../model/numbers';
 import { formatCount, formatValue } from '../../model/numerals';
 import type { PlaneStatistics } from '../../model/trace';
 import { Button } from '../controls/button';
 import { NumberInput } from '../controls/inputs';
-import { clamp } from './camera';
 import type { Range } from './renderer';
 
 interface RangeBarProps {

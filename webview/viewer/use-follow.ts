@@ -1,8 +1,9 @@
 import { useLayoutEffect } from 'preact/hooks';
+import { clamp } from '../../model/numbers';
 import type { Plane } from '../../model/trace';
 import type { ListedFetch, Listing } from '../inspect/use-listing';
 import { changeView, shownTexture, toFollow } from '../selection';
-import { type Camera, clamp, isInView, isPlot, type Point } from './camera';
+import { type Camera, isInView, isPlot, type Point } from './camera';
 import type { Navigation } from './gestures';
 
 const closestZoom = 80;
