@@ -83,7 +83,7 @@ export function panelOn(page: Page) {
           (canvas: HTMLCanvasElement, { x, y }) => {
             const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d')!;
             copy.drawImage(canvas, 0, 0);
-            return [...copy.getImageData(x, y, 1, 1).data.slice(0, 3)];
+            return Array.from(copy.getImageData(x, y, 1, 1).data.subarray(0, 3));
           },
           await positionOf(texel),
         );
