@@ -19,7 +19,10 @@ test('faulty: mirror for the edges of a convolution', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(`
-    "warning helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)
+    "warning main.cu:9 desc.addressMode[0] = cudaAddressModeMirror
+      unsafe fix:
+        for (int k = -3; k <= 3; ++k) sum += tex1D<float>(signal, (column() + k + 0.5f) / 64.0f);
+        desc.normalizedCoords = 1;
       unsafe fix:
         desc.addressMode[0] = cudaAddressModeClamp;"
   `);
@@ -38,7 +41,7 @@ test('faulty: longitude that should wrap', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(`
-    "warning helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)
+    "warning main.cu:7 cudaAddressModeWrap
       unsafe fix:
         const cudaTextureDesc desc = {.addressMode = {cudaAddressModeClamp, cudaAddressModeClamp}, .filterMode = cudaFilterModeLinear};"
   `);
@@ -55,7 +58,7 @@ test('faulty: a ring buffer in linear memory', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(`
-    "warning helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)
+    "warning main.cu:5 desc.addressMode[0] = cudaAddressModeWrap
       unsafe fix:
         desc.addressMode[0] = cudaAddressModeClamp;"
   `);

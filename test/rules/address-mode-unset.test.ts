@@ -20,7 +20,11 @@ test('faulty: the first axis set twice', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"warning helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `
+    "warning main.cu:12 Texture image(resourceOf(arrayOf<float>(32, 32)), desc);
+      unsafe fix:
+        desc.addressMode[1] = cudaAddressModeBorder;"
+  `,
   );
 });
 
@@ -36,7 +40,11 @@ test('faulty: a loop that stops an axis short', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"warning helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `
+    "warning main.cu:7 Texture field(resourceOf(arrayOf<float>(8, 8, 8)), desc);
+      unsafe fix:
+        desc.addressMode[2] = cudaAddressModeClamp;"
+  `,
   );
 });
 
@@ -53,7 +61,11 @@ test('faulty: zero padding on one axis only, in texel coordinates', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"warning helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `
+    "warning main.cu:8 Texture grid(resourceOf(arrayOf<float>(16, 16)), desc);
+      unsafe fix:
+        desc.addressMode[1] = cudaAddressModeBorder;"
+  `,
   );
 });
 

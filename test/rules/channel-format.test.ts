@@ -17,7 +17,7 @@ test('faulty: doubles', () => {
     int main() { solve<double>(1000); }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"error helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `"error main.cu:9 Texture vector(res, clamped());"`,
   );
 });
 
@@ -79,7 +79,7 @@ test('faulty: integers described as floats, field by field', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"warning helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `"warning main.cu:13 Texture texture(res, clamped());"`,
   );
 });
 
@@ -113,7 +113,7 @@ test('faulty: pitched memory without a format', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"error helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `"error main.cu:8 Texture image(res, clamped());"`,
   );
 });
 

@@ -16,7 +16,11 @@ test('faulty: unit coordinates on a texture that counts texels', () => {
         background<<<dim3(4, 2), dim3(16, 16)>>>(photo, deviceBuffer<float4>(64 * 32), 64, 32);
     }
   `);
-  expect(found).toMatchInlineSnapshot(`"warning main.cu:4 tex2D<float4>(photo, u, v)"`);
+  expect(found).toMatchInlineSnapshot(`
+    "warning main.cu:4 tex2D<float4>(photo, u, v)
+      unsafe fix:
+        desc.normalizedCoords = 1;"
+  `);
 });
 
 test('faulty: integer division', () => {

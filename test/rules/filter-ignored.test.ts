@@ -12,7 +12,7 @@ test('faulty: a resampler with a fractional index', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(`
-    "warning helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)
+    "warning main.cu:4 Texture audio(resourceOf(deviceBuffer<float>(128), 128), clamped(cudaFilterModeLinear));
       unsafe fix:
         Texture audio(resourceOf(deviceBuffer<float>(128), 128), clamped(cudaFilterModePoint));"
   `);

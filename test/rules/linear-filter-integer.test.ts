@@ -20,7 +20,11 @@ test('faulty: token pasting, over pitched memory', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"error helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `
+    "error main.cu:13 Texture plane(res, lumaDesc);
+      unsafe fix:
+        lumaDesc.filterMode = cudaFilterModePoint;"
+  `,
   );
 });
 

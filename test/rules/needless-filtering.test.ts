@@ -15,7 +15,7 @@ test('faulty: a stencil that reads only centres', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(`
-    "info helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)
+    "info main.cu:7 Texture image(resourceOf(arrayOf<float>(16, 16)), clamped(cudaFilterModeLinear));
       unsafe fix:
         Texture image(resourceOf(arrayOf<float>(16, 16)), clamped(cudaFilterModePoint));"
   `);

@@ -12,7 +12,7 @@ test('faulty: a pointer past a halo', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"error helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `"error main.cu:5 Texture interior(resourceOf(field + halo, cells), clamped());"`,
   );
 });
 
@@ -27,7 +27,7 @@ test('faulty: the second half of a buffer', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"error helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `"error main.cu:7 Texture x(resourceOf(xs, count), clamped()), y(resourceOf(ys, count), clamped());"`,
   );
 });
 
@@ -43,7 +43,7 @@ test('faulty: rows padded to 16 bytes', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"error helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `"error main.cu:8 Texture image(res, clamped());"`,
   );
 });
 
@@ -58,7 +58,7 @@ test('faulty: chunks made in a loop', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"error helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `"error main.cu:6 Texture part(resourceOf(all + i * chunk, chunk), clamped());"`,
   );
 });
 
@@ -75,7 +75,7 @@ test("faulty: the packed row's size given as the pitch of padded rows", () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"warning helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `"warning main.cu:9 Texture texture(res, clamped());"`,
   );
 });
 

@@ -15,7 +15,11 @@ test('faulty: resType left at zero for linear memory', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(
-    `"error helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)"`,
+    `
+    "error main.cu:8 Texture values(res, clamped());
+      unsafe fix:
+        res.resType = cudaResourceTypeLinear;"
+  `,
   );
 });
 
@@ -34,7 +38,7 @@ test('faulty: a mipmapped array called an array', () => {
     }
   `);
   expect(found).toMatchInlineSnapshot(`
-    "error helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)
+    "error main.cu:11 Texture albedo(describe(pyramidOf<float4>(64, 64, 7)), desc);
       unsafe fix:
         res.resType = cudaResourceTypeMipmappedArray;"
   `);

@@ -16,7 +16,11 @@ test('faulty: the driver API', () => {
         cuSurfObjectDestroy(volume);
     }
   `);
-  expect(found).toMatchInlineSnapshot(`"warning main.cu:9 cuSurfObjectCreate(&volume, &res)"`);
+  expect(found).toMatchInlineSnapshot(`
+    "warning main.cu:9 cuSurfObjectCreate(&volume, &res)
+      safe fix:
+        CUDA_ARRAY3D_DESCRIPTOR shape = {16, 16, 16, CU_AD_FORMAT_FLOAT, 1, 0 | CUDA_ARRAY3D_SURFACE_LDST};"
+  `);
 });
 
 test('correct: the flag and the surface under one condition', () => {
