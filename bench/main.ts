@@ -6,6 +6,7 @@ import { benchColdCheck, benchOwnProject, benchProjects } from './commands';
 import { benchEditing } from './editing';
 import { benchCpu, benchGpu } from './gpu';
 import { benchLimits } from './limits';
+import { benchMigrated } from './migrated';
 import { benchPanel } from './panel';
 
 const { values, positionals } = parseArgs({
@@ -22,6 +23,7 @@ const groups: Record<string, (scratch: string) => Promise<void>> = {
   gpu: benchGpu,
   cpu: benchCpu,
   capture: benchCapture,
+  migrated: benchMigrated,
   panel: benchPanel,
 };
 

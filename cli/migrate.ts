@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { counted } from '../model/counted';
@@ -7,33 +7,31 @@ import type { Migration, Note } from '../server/migrate/migration';
 import { readCompanionFiles } from '../server/project/companions';
 import { openProject } from '../server/project/load';
 import type { Project } from '../server/project/project';
+import { decodeSource } from '../server/project/source-text';
 import { writeEdits } from '../server/project/write';
 import { applyEdits, editsByFile } from '../server/syntax/edits';
 import { Lines } from '../server/syntax/lines';
+import type { TextEdit } from '../server/syntax/location';
 import { shownPath } from './check-formats/report';
 import { exitStatus } from './exit';
 
 const labels: Record<Note['kind'], string> = { left: 'not migrated', manual: 'to do by hand', global: 'note' };
 
-function diffOf(project: Project, { edits }: Migration): string {
+/** In the file's own bytes, so that `patch` takes it whatever the encoding. Latin-1 carries one byte per character. */
+function patchOf(file: string, text: string | undefined, edits: readonly TextEdit[]): Buffer {
+  const before = text === undefined ? Buffer.alloc(0) : readFileSync(file);
+  const { prefix, encoding } = decodeSource(before);
+  const after = Buffer.concat([prefix, Buffer.from(applyEdits(text ?? '', edits), encoding)]);
+  const name = Buffer.from(shownPath(file)).toString('latin1');
+  const from = text === undefined ? '/dev/null' : `a/${name}`;
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+  const [old, now] = [before.toString('latin1'), after.toString('latin1')];
+  return Buffer.from(createTwoFilesPatch(from, `b/${name}`, old, now, undefined, undefined, options), 'latin1');
+}
+
+function diffOf(project: Project, { edits }: Migration): Buffer {
   const files = [...editsByFile(edits)].sort(([one], [other]) => (one < other ? -1 : 1));
-  const patches = files.map(([file, own]) => {
-    const text = project.text(file);
-    const from = text === undefined ? '/dev/null' : `a/${shownPath(file)}`;
-    return createTwoFilesPatch(
-      from,
-      `b/${shownPath(file)}`,
-      text ?? '',
-      applyEdits(text ?? '', own),
-      undefined,
-      undefined,
-      {
-        context: 3,
-        headerOptions: FILE_HEADERS_ONLY,
-      },
-    );
-  });
-  return patches.join('');
+  return Buffer.concat(files.map(([file, own]) => patchOf(file, project.text(file), own)));
 }
 
 function summary({ ported, edits, notes, createdHeader }: Migration, isWritten: boolean): string {

@@ -1,4 +1,11 @@
-import type { ConditionalArm, DirectiveLine, IncludeDirective, MacroDefinition, SourceFile, Written } from '../syntax/ir';
+import type {
+  ConditionalArm,
+  DirectiveLine,
+  IncludeDirective,
+  MacroDefinition,
+  SourceFile,
+  Written,
+} from '../syntax/ir';
 import { lastAtOrBefore } from '../syntax/lines';
 import type { Location } from '../syntax/location';
 import { cached, groupBy } from './collections';

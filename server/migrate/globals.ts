@@ -7,7 +7,17 @@ import { declaredAt, type Holder } from './holders';
 import { redeclares } from './linkage';
 import type { NamedNode } from './places';
 import type { Draft } from './plan';
-import { after, argumentInMacro, endOf, keyOf, lastTokenOf, macroAround, pastedUpTo, startOf, tokenOf } from './spelling';
+import {
+  after,
+  argumentInMacro,
+  endOf,
+  keyOf,
+  lastTokenOf,
+  macroAround,
+  pastedUpTo,
+  startOf,
+  tokenOf,
+} from './spelling';
 import type { Use } from './uses';
 
 const suffix = '_handle';
@@ -41,9 +51,14 @@ function suffixSite({ name }: NamedNode): Location {
 function renameIndirectly(draft: Draft, holder: Holder, use: Use, inMacro: Location | undefined): void {
   const { span } = use.place.node;
   const written = span.editable();
-  if (written && draft.code.text(written.file).slice(written) !== span.text()) draft.write(holder, written, span.text() + suffix);
+  if (written && draft.code.text(written.file).slice(written) !== span.text())
+    draft.write(holder, written, span.text() + suffix);
   else if (inMacro) draft.write(holder, after(inMacro), `##${suffix}`, 'handle');
-  else draft.plan.refuse(holder, { at: span.shown(), reason: 'one macro argument names it for both host and device code' });
+  else
+    draft.plan.refuse(holder, {
+      at: span.shown(),
+      reason: 'one macro argument names it for both host and device code',
+    });
 }
 
 /** Renames the device uses of a global reference. For any other, claims that they keep their names. */

@@ -33,7 +33,8 @@ export function isShared(code: Code, holder: Holder, isRelocatable: boolean): bo
   const binding = unitsOf(uses.filter(({ onDevice, role }) => !onDevice && role !== 'field'));
   const owning = unitsOf(uses.filter(({ place }) => code.units(place.owner.file).length === 1));
   const needsAnother = owning.some((unit) => fetching.includes(unit) !== binding.includes(unit));
-  const meetsDefinition = (declaration: Variable): boolean => definitions.some(({ file }) => code.related(file).has(declaration.file));
+  const meetsDefinition = (declaration: Variable): boolean =>
+    definitions.some(({ file }) => code.related(file).has(declaration.file));
   return isRelocatable || needsAnother || declarations.filter(isExtern).some(meetsDefinition);
 }
 
@@ -75,7 +76,8 @@ function makeOwnCopy(draft: Draft, holder: Holder, declaration: Variable): void 
   if (redeclared === 'never' && isExtern(declaration)) {
     return keyword ? draft.write(holder, keyword, 'static') : refuse('`extern` does not open its declaration');
   }
-  const isInternal = isExtern(declaration) || declaration.specifiers.has('static') || declaration.namespaces.includes('');
+  const isInternal =
+    isExtern(declaration) || declaration.specifiers.has('static') || declaration.namespaces.includes('');
   if (!isInternal) draft.write(holder, openingOf(code, declaration), 'static ', 'linkage');
 }
 

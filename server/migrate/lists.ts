@@ -72,8 +72,11 @@ export function callsThrough(code: Code, site: Location, growsAtFront: boolean):
       .declarations(file)
       .filter(({ span }) => uses.some((use) => span.shown().start <= use && use < span.shown().end));
     const calls = users.flatMap(callsIn).map(({ node }) => node);
-    const isWrittenThere = (call: Call): boolean => macroAround(code, growsAtFront ? startOf(call.arguments.span) : endOf(call.arguments.span)) === macro;
-    return calls.filter((call) => isWrittenThere(call) && keyOf(siteOf(code, argumentsOf(call, growsAtFront))) === keyOf(site));
+    const isWrittenThere = (call: Call): boolean =>
+      macroAround(code, growsAtFront ? startOf(call.arguments.span) : endOf(call.arguments.span)) === macro;
+    return calls.filter(
+      (call) => isWrittenThere(call) && keyOf(siteOf(code, argumentsOf(call, growsAtFront))) === keyOf(site),
+    );
   });
 }
 

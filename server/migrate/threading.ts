@@ -36,8 +36,7 @@ function parameterName(code: Code, family: Family, holder: Holder, holders: read
   const isFree = (id: string): boolean =>
     family.declarations.every(
       (owner) =>
-        !isTemplateParameter(owner, id) &&
-        placesNamed(owner, id).every((place) => is(place, 'member') || isUse(place)),
+        !isTemplateParameter(owner, id) && placesNamed(owner, id).every((place) => is(place, 'member') || isUse(place)),
     );
   const scope = scopeOf(holder.declarations[0]!);
   const namesakes = holders.filter(({ id }) => id === holder.id);
@@ -209,7 +208,9 @@ export class Threading {
     for (const site of sites.values()) {
       const other =
         macroAround(this.code, site) &&
-        cached(this.macroCalls, `${growsAtFront(family)} ${keyOf(site)}`, () => callsThrough(this.code, site, growsAtFront(family))).find((call) => !grown.has(call));
+        cached(this.macroCalls, `${growsAtFront(family)} ${keyOf(site)}`, () =>
+          callsThrough(this.code, site, growsAtFront(family)),
+        ).find((call) => !grown.has(call));
       const reason = 'the macro that passes it on also writes this call';
       if (other) for (const holder of holders) draft.plan.makeGlobal(holder, { at: other.span.shown(), reason });
     }

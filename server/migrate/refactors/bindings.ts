@@ -11,9 +11,12 @@ export type Binding = Variable & { readonly type: NamedType };
 export function isBinding(code: Code, declaration: Declaration): declaration is Binding {
   if (declaration.kind !== 'variable' || declaration.parent || declaration.type.kind !== 'namedType') return false;
   const { file, span, type, specifiers } = declaration;
-  if (type.name.qualifiers[0]?.id !== headerNamespace || !type.name.templateArguments || specifiers.has('extern')) return false;
+  if (type.name.qualifiers[0]?.id !== headerNamespace || !type.name.templateArguments || specifiers.has('extern'))
+    return false;
   const at = span.shown();
-  const isAlone = code.declarations(file).every((other) => other === declaration || other.span.shown().start !== at.start);
+  const isAlone = code
+    .declarations(file)
+    .every((other) => other === declaration || other.span.shown().start !== at.start);
   return isAlone && code.text(file).slice(at) === span.text();
 }
 

@@ -24,17 +24,27 @@ function moved(code: Code, binding: Binding, record: RecordDeclaration): TextEdi
   const initial = binding.constructorArguments ? `{${binding.constructorArguments.span.text().slice(1, -1)}}` : '';
   const member = `mutable ${binding.type.span.text()} ${binding.name.id}${initial};`;
   const insertion = { file: record.file, start, end: start, text: text.lineEnd + text.indentAt(last.start) + member };
-  const includes = includeEdits(code, headerFor(code, [binding.file], () => true), [record.span.shown()]);
+  const includes = includeEdits(
+    code,
+    headerFor(code, [binding.file], () => true),
+    [record.span.shown()],
+  );
   return [...includes, removal(code, binding.span.shown()), insertion];
 }
 
 export function memberBinding(code: Code, binding: Binding): Fix | undefined {
   const { id } = binding.name;
   const files = [...code.related(binding.file)];
-  const uses = files.flatMap((file) => code.places(file, id)).filter((place) => is(place, 'name') && meaningsOf(code, place).includes(binding));
-  const record = agreed(uses.map((place) => (is(place, 'name') && place.node.span.text() === id ? classAround(code, place) : undefined)));
+  const uses = files
+    .flatMap((file) => code.places(file, id))
+    .filter((place) => is(place, 'name') && meaningsOf(code, place).includes(binding));
+  const record = agreed(
+    uses.map((place) => (is(place, 'name') && place.node.span.text() === id ? classAround(code, place) : undefined)),
+  );
   const read = readTokens(code, files, id);
-  const isMirrored = files.some((file) => code.sources.mayMention(file, `${id}_handle`) || unreadTokens(code, file, id, read).length > 0);
+  const isMirrored = files.some(
+    (file) => code.sources.mayMention(file, `${id}_handle`) || unreadTokens(code, file, id, read).length > 0,
+  );
   if (!record?.span.editable() || isMirrored || membersOf(code, [record], id).length > 0) return undefined;
   return {
     title: `Give each \`${record.name.id}\` its own \`${id}\``,
