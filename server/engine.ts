@@ -4,9 +4,11 @@ import { Analysis } from './flow/analysis';
 import type { Facts } from './flow/facts';
 import { joinFacts } from './flow/link';
 import { cached } from './flow/names';
+import { migrationRefactors } from './migrate/refactors';
 import type { Project } from './project/project';
 import { checkFile } from './rules/check';
 import type { Finding, Fix } from './rules/finding';
+import { notAnalysedFindings } from './rules/not-analysed';
 import { contains, pointerRefactor } from './rules/pointer-refactor';
 import { textureReferenceFindings } from './rules/texture-reference';
 import { withoutSuppressed } from './suppression';
@@ -75,7 +77,7 @@ export class Engine {
   refactors(path: string, offset: number): readonly Fix[] {
     const { launches } = this.analysis.factsOf(path);
     const refactor = pointerRefactor({ sources: this.sources, launches }, { file: path, start: offset, end: offset });
-    return refactor ? [refactor] : [];
+    return [...(refactor ? [refactor] : []), ...migrationRefactors(this.sources, path, offset)];
   }
 
   /** Of the calls of fetch functions in these files, or in all, how many have a known texture. */
@@ -100,7 +102,11 @@ export class Engine {
   }
 
   private check(path: string): readonly Finding[] {
-    const found = [...checkFile(this.sources, this.analysis.factsOf(path), path), ...textureReferenceFindings(this.sources, path)];
+    const found = [
+      ...checkFile(this.sources, this.analysis.factsOf(path), path),
+      ...textureReferenceFindings(this.sources, path),
+      ...(this.analysis.concernsTextures(path) ? notAnalysedFindings(this.sources, path) : []),
+    ];
     return withoutSuppressed(this.sources, path, found).toSorted(
       (a, b) => a.at.start - b.at.start || (a.rule < b.rule ? -1 : 1),
     );

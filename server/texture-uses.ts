@@ -1,8 +1,9 @@
 // The textures behind each fetch, create call and handle of a file, in words.
-import { effectiveAddress } from '../model/sampler';
+
 import type { Facts, Inferred, Setting, TextureFact } from './flow/facts';
 import { cached } from './flow/names';
 import type { Polynomial } from './flow/polynomial';
+import { axesOf, effectiveMode } from './rules/coordinates';
 import { resultType } from './rules/fetch-type-mismatch';
 import { fetchesOf, formatAt, formatName, setAt } from './rules/rule';
 import type { Span } from './syntax/ir';
@@ -51,12 +52,9 @@ function sizePart({ size, sizeInBytes, array, shape }: TextureFact): readonly [s
   return [axes.length > 0 ? axes.join(' × ') + layers + levels : unknown, array?.call.span ?? setAt(size[0])];
 }
 
-function addressing({ sampler, shape, resource }: TextureFact): string {
-  if (resource.value === 'linear') return 'none';
-  const axes = sampler.address.slice(0, shape?.startsWith('1D') ? 1 : shape === '3D' ? 3 : 2);
-  const modes = axes.map(({ value }) =>
-    value ? effectiveAddress(value, sampler.normalizedCoords.value ?? true) : unknown,
-  );
+function addressing(texture: TextureFact): string {
+  const modes = axesOf(texture).map((axis) => effectiveMode(texture, axis) ?? unknown);
+  if (texture.resource.value === 'linear' || modes.length === 0) return 'none';
   return new Set(modes).size === 1 ? modes[0]! : modes.join(', ');
 }
 

@@ -29,26 +29,40 @@ export class Analysis {
   private readonly callers = new Map<FunctionDeclaration, readonly FunctionDeclaration[]>();
   private readonly fillers = new Map<string, readonly Run[]>();
 
+  private readonly wrappers = new Map<string, readonly string[]>();
+
   constructor(private readonly sources: Sources) {}
 
   /** All that is known of the textures that a file makes or reads. Some of the facts stand in other files. */
   factsOf(path: string): Facts {
-    if (this.version !== this.sources.version) {
-      this.version = this.sources.version;
-      this.names = new Names(this.sources);
-      for (const cache of [this.factsByFile, this.callers, this.fillers]) cache.clear();
-    }
+    this.catchUp();
     return cached(this.factsByFile, path, () => {
-      const wrappers = this.names.closure(path).flatMap((file) => this.wrappersIn(file));
-      const isRelevant =
-        this.names.mentioning(textureNames).has(path) || wrappers.some((id) => this.sources.mayMention(path, id));
-      const seeds = isRelevant
-        ? this.sources
-            .source(path)
-            ?.functionsMentioning(wrappers.length > 0 ? new Set([...textureNames, ...wrappers]) : textureNames)
-        : undefined;
-      return link(this.plan(seeds ?? []), (slot) => this.fillersOf(slot));
+      const ids = this.leadsIn(path);
+      const seeds = (ids && this.sources.source(path)?.functionsMentioning(ids)) ?? [];
+      return link(this.plan(seeds), (slot, reader) => this.fillersFor(slot, reader));
     });
+  }
+
+  concernsTextures(path: string): boolean {
+    this.catchUp();
+    return this.leadsIn(path) !== undefined;
+  }
+
+  private catchUp(): void {
+    if (this.version === this.sources.version) return;
+    this.version = this.sources.version;
+    this.names = new Names(this.sources);
+    for (const cache of [this.factsByFile, this.callers, this.fillers, this.wrappers]) cache.clear();
+  }
+
+  /** The names whose users to read in a file; undefined where it has none of them. */
+  private leadsIn(path: string): ReadonlySet<string> | undefined {
+    const wrappers = this.names
+      .closure(path)
+      .flatMap((file) => cached(this.wrappers, file, () => this.wrappersIn(file)))
+      .filter((id) => this.sources.mayMention(path, id));
+    if (wrappers.length > 0) return new Set([...textureNames, ...wrappers]);
+    return this.names.mentioning(textureNames).has(path) ? textureNames : undefined;
   }
 
   /** Functions that create a texture from descriptors that they are handed. Their faults show where they are called. */
@@ -85,7 +99,7 @@ export class Analysis {
       if (takesTextures(current)) visitFar();
       if (isCovered(current)) return;
       const run = this.run(current);
-      if (distance > 1) farSteps += run.steps;
+      if (distance > 0) farSteps += run.steps;
       if (run.needsCallers) visitFar();
       if (!isCovered(current)) runs.push(run);
     };
@@ -111,20 +125,30 @@ export class Analysis {
     });
   }
 
+  /** Code that the program never calls may be meant for another set-up than the one that `main` makes. */
+  private fillersFor(slot: Slot, { root }: Run): readonly Run[] {
+    const fillers = this.fillersOf(slot);
+    const isUnused =
+      fillers.some((run) => run.root.name.id === 'main') &&
+      root.name.id !== 'main' &&
+      this.callersOf(root).length === 0;
+    return isUnused ? [...fillers, ...this.usersOf(slot).map((user) => this.run(user))] : fillers;
+  }
+
   /** Runs that may store a texture or an array in a slot. */
-  private fillersOf({ key, name, file }: Slot): readonly Run[] {
-    return cached(this.fillers, key, () => {
-      const users = this.names.users(name, [file], true);
-      const isHost = ({ specifiers }: FunctionDeclaration): boolean =>
-        !specifiers.has('__global__') && !specifiers.has('__device__');
-      const leads = (user: FunctionDeclaration): boolean =>
-        this.names.leadingToTextures(this.names.unitOf(user.file)).has(callName(user));
-      return this.plan(
-        users
-          .filter(isHost)
-          .sort((a, b) => Number(leads(b)) - Number(leads(a)))
-          .slice(0, maxSlotUsers),
-      );
-    });
+  private fillersOf(slot: Slot): readonly Run[] {
+    return cached(this.fillers, slot.key, () => this.plan(this.usersOf(slot)));
+  }
+
+  private usersOf({ name, file }: Slot): readonly FunctionDeclaration[] {
+    const isHost = ({ specifiers }: FunctionDeclaration): boolean =>
+      !specifiers.has('__global__') && !specifiers.has('__device__');
+    const leads = (user: FunctionDeclaration): boolean =>
+      this.names.leadingToTextures(this.names.unitOf(user.file)).has(callName(user));
+    return this.names
+      .users(name, [file], true)
+      .filter(isHost)
+      .sort((a, b) => Number(leads(b)) - Number(leads(a)))
+      .slice(0, maxSlotUsers);
   }
 }

@@ -70,7 +70,13 @@ function blend(machine: Machine, numbers: readonly NumberValue[]): NumberValue {
   const symbol = machine.symbol({ name: 'value', isInteger: !!form, role: form && role, isLocal: !!machine.launch });
   const amount = form ? symbol.times(form.step).plus(form.offset) : symbol;
   const history = numbers.reduce<number>((all, number) => all | number.history, History.confined);
-  return { kind: 'number', amount, type: numbers[0]!.type, history };
+  return {
+    kind: 'number',
+    amount,
+    type: numbers[0]!.type,
+    history,
+    division: numbers.find(({ division }) => division)?.division,
+  };
 }
 
 export function mapOptions(machine: Machine, value: Value, change: (option: Definite) => Value): Value {

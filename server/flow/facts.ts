@@ -147,6 +147,8 @@ export interface TextureFact {
   readonly site: Span;
   /** The name of its `cudaTextureDesc`, where that is a variable that code beside `site` may assign to. */
   readonly descriptor?: string;
+  /** The key of the global or the field that takes its handle. */
+  readonly home?: string;
   /** The statement that holds `site`. */
   readonly statement?: Span;
 }

@@ -21,9 +21,9 @@ export function joinFacts(all: readonly Facts[]): Facts {
   };
 }
 
-export function link(runs: readonly Run[], fillersOf: (slot: Slot) => readonly Run[]): Facts {
+export function link(runs: readonly Run[], fillersOf: (slot: Slot, reader: Run) => readonly Run[]): Facts {
   const storedIn = (slot: Slot, reader: Run): (readonly [Stored, Run])[] =>
-    [...new Set([...runs, ...fillersOf(slot)])]
+    [...new Set([...runs, ...fillersOf(slot, reader)])]
       .filter((run) => run === reader || run.root.name.id !== 'main' || reader.root.name.id !== 'main')
       .flatMap((run) =>
         run.stored.flatMap(([filled, stored]) => (filled.key === slot.key ? [[stored, run] as const] : [])),

@@ -13,7 +13,7 @@ export class Exhausted extends Error {}
 const sourceBits = { test: 0, thread: 1, guess: 2 } as const;
 
 const maxNodes = 2 ** 17;
-const maxWork = 2_000_000;
+const maxWork = 1_000_000;
 
 /** `base < bound`, for some base. */
 interface Comparison {
@@ -40,7 +40,10 @@ export class Logic {
   private readonly negations: Guard[] = [always, never];
   private readonly comparisons = new Map<string, Comparison[]>();
 
-  fresh(source: keyof typeof sourceBits): Guard {
+  /** Its work so far, in steps of the interpreter that take as long. */
+get effort(): number { return this.work / 4; }
+
+fresh(source: keyof typeof sourceBits): Guard {
     return this.node(this.variableSources.push(sourceBits[source]) - 1, never, always);
   }
 

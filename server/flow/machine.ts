@@ -111,7 +111,7 @@ export class Machine {
   /** Where constructors built objects that have no home yet. A variable takes that cell over, with all that points into it. */
   readonly unplaced = new WeakMap<Value, Cell>();
   readonly returnedLocals = new Set<Cell>();
-  readonly finished = new Set<FunctionDeclaration>();
+  
   readonly globals = new Map<string, Place>();
   /** What unknown pointers lead to, by the pointer's id. */
   readonly pointees = new Map<number, Cell>();
@@ -125,6 +125,8 @@ export class Machine {
   readonly emptyFetches: Incident[] = [];
   readonly fetched = new Map<NumberSymbol, FetchFact>();
   readonly launchCounts = new Map<FunctionDeclaration, Map<string, number>>();
+  /** The functions that were read to their end. */
+readonly costs = new Map<FunctionDeclaration, { calls: number; steps: number }>();
   readonly resolvedTypes = new Map<Type, { readonly bindings: Bindings; readonly type: ResolvedType }>();
   readonly records = new Map<Declaration, Map<string, RecordType>>();
 

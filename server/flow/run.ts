@@ -26,7 +26,7 @@ export interface Run {
   readonly finished: ReadonlySet<FunctionDeclaration>;
   readonly stored: readonly (readonly [Slot, Stored])[];
   readonly wanted: ReadonlyMap<FetchFact | TextureFact, Slot>;
-  /** Whether the root's callers would add to what is known of its textures. */
+  /** Whether the root's callers would add to what is known of its textures. They cannot where it alone is too much. */
   readonly needsCallers: boolean;
   readonly steps: number;
 }
@@ -95,18 +95,21 @@ const isSettled = ({ format, sampler, isSurface }: TextureFact): boolean =>
 export function runFrom(root: FunctionDeclaration, names: Names): Run {
   const lookups = new Lookups(names, root.file);
   const machine = new Machine(lookups, root, lookups.unitOf(root.file, ''));
+  let isComplete = false;
   try {
     interpret(machine, root);
+    isComplete = true;
   } catch (error) {
     // Code too large or too deep gives fewer facts, not a failure.
     if (!(error instanceof Exhausted || error instanceof RangeError)) throw error;
   }
-  const { steps } = machine;
+  const steps = machine.steps + machine.logic.effort;
   // Some facts are worked out on demand, and need steps of their own.
   machine.steps = 0;
   machine.logic.relax();
-  const { facts, finished, stored, wanted, objects } = machine;
-  const needsCallers =
+  const finished = new Set(machine.costs.keys());
+const { facts, stored, wanted, objects } = machine;
+  const isOpen =
     objects.some(
       ({ releasedAt, call }) =>
         releasedAt.length === 0 &&
@@ -115,5 +118,5 @@ export function runFrom(root: FunctionDeclaration, names: Names): Run {
     facts.creations.some((variants) => variants.some(({ fact }) => !isSettled(fact))) ||
     facts.fetches.some(({ samples }) => samples.every(({ fact }) => !fact.texture)) ||
     (facts.arrays.length > 0 && facts.creations.length === 0);
-  return { root, facts, lookups, finished, stored, wanted, needsCallers, steps };
+  return { root, facts, lookups, finished, stored, wanted, steps, needsCallers: isOpen && isComplete };
 }

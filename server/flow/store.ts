@@ -149,8 +149,10 @@ export function write(machine: Machine, place: Place, value: Value, at?: Span): 
     return;
   }
   if (slot) recordStored(machine, slot, value);
-  if (cell.space === 'unknown' || cell.hasDeleter) loseTrack(value);
-  else if (slot?.isOwner) for (const object of texturesIn(value)) object.isOwned = true;
+  if (cell.space === 'unknown' || cell.hasEscaped) {
+    loseTrack(value);
+    if (value.kind === 'pointer') value.target.cell.hasEscaped = true;
+  } else if (slot?.isOwner) for (const object of texturesIn(value)) object.isOwned = true;
   if (at && machine.watches.size > 0) noticeWrite(machine, place, value, at);
   const isTotal =
     machine.path === cell.born || logic.without(logic.and(cell.born, machine.alive), machine.path) === never;

@@ -49,6 +49,7 @@ export const noBindings: Bindings = new Map();
 export const components = ['x', 'y', 'z', 'w'] as const;
 
 const builtIn = new Map<string, ResolvedType>();
+const texelTypes = new Map<string, ScalarType | VectorType>();
 
 function scalar(numeric: ScalarType['numeric'], bytes: number, names: string, vectorPrefix?: string): ScalarType {
   const [name = '', ...others] = names.split(',');
@@ -77,6 +78,12 @@ const halfType = scalar('float', 2, '__half,half');
 for (const name of ['__half2', 'half2'])
   builtIn.set(name, { kind: 'vector', name: '__half2', element: halfType, count: 2 });
 
+for (const type of [...builtIn.values()].toReversed()) {
+  const { element, count } = channelsOf(type)!;
+  if (type.kind === 'scalar' || (type.kind === 'vector' && count > 1))
+    texelTypes.set(`${element.numeric} ${element.bytes} ${count}`, type);
+}
+
 export const dim3Type: VectorType = { kind: 'vector', name: 'dim3', element: unsignedType, count: 3 };
 builtIn.set('dim3', dim3Type);
 builtIn.set('CUdeviceptr', { kind: 'pointer', name: 'CUdeviceptr', to: { kind: 'unknown', name: 'void' } });
@@ -101,14 +108,7 @@ export function pointerTo(to: ResolvedType): ResolvedType {
 
 /** The scalar or vector type with these channels. */
 export function texelTypeOf(numeric: ChannelKind, bytes: number, count: number): ScalarType | VectorType | undefined {
-  for (const type of builtIn.values()) {
-    if (type.kind !== (count === 1 ? 'scalar' : 'vector')) continue;
-    const channels = channelsOf(type);
-    if (channels?.count === count && channels.element.numeric === numeric && channels.element.bytes === bytes) {
-      return type as ScalarType | VectorType;
-    }
-  }
-  return undefined;
+  return texelTypes.get(`${numeric} ${bytes} ${count}`);
 }
 
 export function channelsOf(type: ResolvedType): { readonly element: ScalarType; readonly count: number } | undefined {

@@ -119,8 +119,8 @@ export interface Cell {
   readonly memory?: MemoryFact;
   readonly declarator?: Span;
   readonly name?: string;
-  /** A smart pointer holds it, whose deleter is not followed. */
-  hasDeleter?: boolean;
+  /** Code that is not followed can reach it: a caller, or the deleter of a smart pointer. */
+  hasEscaped?: boolean;
   readonly isGlobal?: boolean;
   readonly isConstant?: boolean;
   /** The call whose local variable it is. */

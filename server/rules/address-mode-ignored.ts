@@ -1,16 +1,16 @@
 import { effectiveAddress } from '../../model/sampler';
 import { spelling } from '../flow/cuda/declarations';
 import { type FetchFact, History, type Sample, type TextureFact } from '../flow/facts';
-import { isOwnIndex, positionAxes, staysInside } from './coordinates';
+import { isOwnIndex, positionAxes, staysInside, axesOf } from './coordinates';
 import { type Edits, assignedValue, extend, fix, replace, written } from './edits';
 import { type Report, type Rule, type RuleInput, fetchesOf, forCreations, quote, setAt } from './rule';
 import { setNormalizedCoords } from './sampler-edits';
 
-function ignoredAxes({ sampler, resource, shape, isSurface }: TextureFact): number[] {
-  const count = isSurface || shape?.startsWith('cubemap') ? 0 : shape?.startsWith('1D') ? 1 : shape === '3D' ? 3 : 2;
+function ignoredAxes(texture: TextureFact): number[] {
+  const { sampler, resource } = texture;
   const normalized = resource.value !== 'linear' && sampler.normalizedCoords.value !== false;
   // A zeroed descriptor says wrap too, but only a named mode was asked for.
-  return [0, 1, 2].slice(0, count).filter((axis) => {
+  return axesOf(texture).filter((axis) => {
     const { value, literal } = sampler.address[axis]!;
     return value && literal?.kind === 'name' && effectiveAddress(value, normalized) !== value;
   });
@@ -72,7 +72,7 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
       [texture.call.span, 'created here'],
       [leaving?.call.span, 'this fetch may leave the texture'],
     ],
-    fixes: [
+    fixes: () => [
       matters
         ? fix(
             `Use normalized coordinates, so that it does ${first.value}`,

@@ -51,7 +51,7 @@ function report(input: RuleInput, texture: TextureFact, axis: number): Report | 
       [setAt(earlier), 'the axis before it'],
       [(overshoots ?? leaving[0])?.call.span, 'this fetch may leave the texture'],
     ],
-    fixes: [
+    fixes: () => [
       fix(
         `Set ${field} to ${code}`,
         'unsafe',

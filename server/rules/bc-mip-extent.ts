@@ -42,7 +42,10 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
       at: texture.site,
       message: `Levels ${allocated} and up of ${quote(name)} do not exist: ${isFormula ? `at a size of ${exampleSize}, ` : ''}${asked} are asked for, but an array of ${columns}×${rows} blocks has only ${allocated}.`,
       evidence,
-      fixes: [fix(`Stop at the last level of whole blocks`, 'unsafe', [replace(count?.span, `${whole}`)]), native],
+      fixes: () => [
+        fix(`Stop at the last level of whole blocks`, 'unsafe', [replace(count?.span, `${whole}`)]),
+        native,
+      ],
     };
   }
   if (reached < whole || isFormula) return undefined;
@@ -52,7 +55,7 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
     at: texture.site,
     message: `Level ${whole} of ${quote(name)} is misread: its ${texels} texels are not whole ${blockSide}×${blockSide} blocks, and the array halves its blocks, not its texels.`,
     evidence,
-    fixes: [
+    fixes: () => [
       fix(
         'Clamp to the last level of whole blocks',
         'unsafe',

@@ -45,7 +45,7 @@ function sizeReport(input: RuleInput, texture: TextureFact): Report | undefined 
       [texture.array?.call.span, 'the array, in blocks'],
       [setAt(first.texels), 'the view, in texels'],
     ],
-    fixes: [fix('Size the view in texels', 'safe', edits)],
+    fixes: () => [fix('Size the view in texels', 'safe', edits)],
   };
 }
 
@@ -61,7 +61,7 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
     texture.sampler.filter.value === 'linear'
       ? fix('Use point filtering', 'unsafe', setPointFilter(input, texture))
       : fix('Use cudaReadModeElementType', 'safe', setReadMode(input, texture, 'element'));
-  return { ...refusalReport(texture, sampling), fixes: [moveToNativeFormat(input, texture), inPlace] };
+  return { ...refusalReport(texture, sampling), fixes: () => [moveToNativeFormat(input, texture), inPlace] };
 }
 
 export const bcView: Rule = {

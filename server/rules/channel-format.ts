@@ -37,7 +37,7 @@ function misread(input: RuleInput, at: Span, fact: FormatFact, format: Format, e
     at,
     message: `Reads the data as something that it is not: the format is ${formatName(format)}${input.cite(madeBy?.span ?? setAt(fact))}, but the memory holds ${quote(element.name)}.`,
     evidence: [[madeBy?.span ?? setAt(fact), 'the format']],
-    fixes: [
+    fixes: () => [
       isTexel
         ? fix(`Describe the data as ${element.name}`, 'unsafe', [
             replace(madeBy?.span, `cudaCreateChannelDesc<${element.name}>()`),

@@ -15,7 +15,7 @@ export function checkFile(project: Project, facts: Facts, file: string): Finding
   // A place that several paths reach is reported once, at its worst.
   const findings = new Map<string, Finding>();
   for (const rule of rules) {
-    for (const { severity, at: span, message, evidence = [], fixes = [] } of rule.check(input)) {
+    for (const { severity, at: span, message, evidence = [], fixes } of rule.check(input)) {
       const at = span.shown();
       const key = `${rule.id} ${at.start} ${at.end}`;
       const earlier = findings.get(key);
@@ -27,7 +27,7 @@ export function checkFile(project: Project, facts: Facts, file: string): Finding
         at,
         message,
         evidence: evidence.flatMap(([proof, note]) => (proof && proof !== span ? { at: proof.shown(), note } : [])),
-        fixes: fixes.filter((fix) => fix !== undefined),
+        fixes: fixes?.().filter((fix) => fix !== undefined) ?? [],
       });
     }
   }

@@ -116,7 +116,7 @@ function report(input: RuleInput, fetch: FetchFact, sample: Sample): Report | un
       [texture.call.span, 'created here'],
       ...divisions.map((division) => [division?.span, 'both sides are integers'] as const),
     ],
-    fixes: [
+    fixes: () => [
       slip === 'division'
         ? fix('Divide as floats, from the texel centre', 'unsafe', halves)
         : fix(

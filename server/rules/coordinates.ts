@@ -1,4 +1,5 @@
 // Where a fetch's coordinates lie on its texture.
+import { type AddressMode, effectiveAddress } from '../../model/sampler';
 import type { FetchFact, LaunchFact, Sample, TextureFact } from '../flow/facts';
 import { Polynomial } from '../flow/polynomial';
 
@@ -14,6 +15,18 @@ export function positionAxes({ fetch }: FetchFact): number[] {
 /** A mipmapped array takes normalized coordinates whatever its descriptor says. */
 export function isNormalized({ sampler, resource }: TextureFact): boolean | undefined {
   return resource.value === 'mipmapped' || sampler.normalizedCoords.value;
+}
+
+/** The axes that a texture has address modes for; two where its shape is not known. */
+export function axesOf({ shape, isSurface }: TextureFact): number[] {
+  const count = isSurface || shape?.startsWith('cubemap') ? 0 : shape?.startsWith('1D') ? 1 : shape === '3D' ? 3 : 2;
+  return [0, 1, 2].slice(0, count);
+}
+
+/** What happens out of range on an axis, whatever was asked for. */
+export function effectiveMode(texture: TextureFact, axis: number): AddressMode | undefined {
+  const asked = texture.sampler.address[axis]?.value;
+  return asked && effectiveAddress(asked, isNormalized(texture) !== false);
 }
 
 export function sizeOn(texture: TextureFact, axis: number): Polynomial | undefined {

@@ -38,7 +38,7 @@ export const descriptorChangedAfterCreate: Rule = {
         at,
         message: `${quote(at.text())} has no effect: the object copied its descriptor when it was created${input.cite(create.span)}.`,
         evidence: [[create.span, 'the descriptor is read here']],
-        fixes: [moveUp(input.sources, incident)],
+        fixes: () => [moveUp(input.sources, incident)],
       };
     }
   },

@@ -93,7 +93,7 @@ function report(input: RuleInput, fetch: FetchFact, sample: Sample): Report | un
       [madeAt, 'the resource'],
       [texture.call.span, 'created here'],
     ],
-    fixes: [fixOf(input, fetch, texture)],
+    fixes: () => [fixOf(input, fetch, texture)],
   };
 }
 

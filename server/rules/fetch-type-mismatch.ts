@@ -180,7 +180,7 @@ function report(input: RuleInput, fetch: FetchFact, sample: Sample): Report | un
       [texture.call.span, 'created here'],
       [fetch.launch?.call?.span, 'passed to the kernel here'],
     ],
-    fixes: fixesOf(input, fetch, texture, format),
+    fixes: () => fixesOf(input, fetch, texture, format),
   };
 }
 

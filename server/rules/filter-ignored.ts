@@ -41,7 +41,7 @@ export const filterIgnored: Rule = {
           [setAt(resource), 'the resource is linear memory'],
           [between?.call.span, 'this index loses its fraction'],
         ],
-        fixes: [fix('Write point filtering, which is what it does', between ? 'unsafe' : 'safe', edits)],
+        fixes: () => [fix('Write point filtering, which is what it does', between ? 'unsafe' : 'safe', edits)],
       };
     }),
 };

@@ -32,7 +32,7 @@ function report(
         [fetch.call.span, 'fetched here'],
         [setAt(read), 'the read mode'],
       ],
-      fixes: [
+      fixes: () => [
         isScaledLater(input, expression)
           ? undefined
           : fix(`Scale by ${scale} and round`, 'unsafe', [open, ...scaled, close]),

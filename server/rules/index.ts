@@ -1,3 +1,4 @@
+import { addressModeChanged } from './address-mode-changed';
 import { addressModeIgnored } from './address-mode-ignored';
 import { addressModeUnset } from './address-mode-unset';
 import { bcMipExtent } from './bc-mip-extent';
@@ -37,6 +38,7 @@ export const rules: readonly Rule[] = [
   coordinateSpace,
   addressModeIgnored,
   addressModeUnset,
+  addressModeChanged,
   filterIgnored,
   needlessFiltering,
   uninitializedDescriptor,
@@ -55,4 +57,4 @@ export const rules: readonly Rule[] = [
   handleMisuse,
 ];
 
-export const ruleIds: readonly string[] = ['texture-reference', ...rules.map(({ id }) => id)];
+export const ruleIds: readonly string[] = ['texture-reference', 'not-analysed', ...rules.map(({ id }) => id)];

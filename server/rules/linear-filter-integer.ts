@@ -49,7 +49,7 @@ export const linearFilterInteger: Rule = {
       return (
         refusal && {
           ...refusalReport(texture, refusal),
-          fixes: [
+          fixes: () => [
             readNormalized(input, texture),
             fix('Use point filtering', 'unsafe', setPointFilter(input, texture, isRefused)),
           ],

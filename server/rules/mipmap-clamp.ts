@@ -46,7 +46,7 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
     ...warn(
       `${quote(name)} reads level 0 only: maxMipmapLevelClamp is ${sampler.maxLevel.origin ? '' : 'left at '}0, and clamps every level of detail.`,
     ),
-    fixes: [
+    fixes: () => [
       fix(
         'Set maxMipmapLevelClamp to allow every level',
         'unsafe',

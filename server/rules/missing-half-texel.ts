@@ -1,10 +1,9 @@
-import { effectiveAddress } from '../../model/sampler';
 import { type FetchFact, History, type Quantity, type Sample } from '../flow/facts';
 import type { Polynomial } from '../flow/polynomial';
 import { isIntegerType } from '../flow/types';
 import type { Expression } from '../syntax/ir';
 import { walk } from '../syntax/walk';
-import { inTexels, isNormalized, positionAxes, sizeOn } from './coordinates';
+import { inTexels, isNormalized, positionAxes, sizeOn, effectiveMode } from './coordinates';
 import { type Edits, extend, fix, replace, surround, withoutParentheses, written } from './edits';
 import { type Report, type Rule, type RuleInput, nameAt, quote, setAt } from './rule';
 
@@ -33,8 +32,7 @@ function missOn(sample: Sample, axis: number): Miss | undefined {
   if (!texture || !quantity || !position || quantity.history & History.fraction) return undefined;
   const isFromIndex = isIntegerType(quantity.type) || quantity.history & History.index || position.value === undefined;
   const size = sizeOn(texture, axis);
-  const mode = texture.sampler.address[axis]?.value;
-  const edge = mode && effectiveAddress(mode, !!texture.sampler.normalizedCoords.value);
+  const edge = effectiveMode(texture, axis);
   const hasOneTexel = size?.value === 1 && edge !== 'border';
   if (!isFromIndex || hasOneTexel || (position.value === 0 && edge !== 'border' && edge !== 'wrap')) return undefined;
   if (position.isWhole) {
@@ -140,7 +138,7 @@ function report(input: RuleInput, fetch: FetchFact): Report | undefined {
       [fetch.launch?.call?.span, 'passed to the kernel here'],
       ...missed.map((axis) => [setAt(sample.operands[axis]), 'the coordinate is computed here'] as const),
     ],
-    fixes: [
+    fixes: () => [
       fix(
         'Add 0.5f to sample texel centres',
         'unsafe',

@@ -31,7 +31,7 @@ export const needlessFiltering: Rule = {
         at: texture.site,
         message: `Filtering changes nothing: ${quote(texture.name)} filters linearly${input.cite(setAt(texture.sampler.filter))}, but every fetch is on a texel's centre.`,
         evidence: fetchesOf(input, texture).map(({ call }) => [call.span, 'on a centre']),
-        fixes: [
+        fixes: () => [
           fix(
             'Use point filtering',
             'unsafe',

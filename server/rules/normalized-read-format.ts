@@ -17,7 +17,7 @@ export const normalizedReadFormat: Rule = {
       const keepsFetches = isBlockType(type) || type.startsWith('f');
       return {
         ...refusalReport(texture, refusal),
-        fixes: [
+        fixes: () => [
           keepsFetches ? fix(`Use ${spelling.read(mode)}`, 'safe', setReadMode(input, texture, mode)) : undefined,
         ],
       };

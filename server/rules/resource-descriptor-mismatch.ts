@@ -48,7 +48,7 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
       [setAt(resource), 'the resource type'],
       [setAt(filled), 'the member that is filled in'],
     ],
-    fixes: [isShared ? undefined : fix(`Set resType to ${meant}`, 'unsafe', setType(input, texture, meant))],
+    fixes: () => [isShared ? undefined : fix(`Set resType to ${meant}`, 'unsafe', setType(input, texture, meant))],
   };
 }
 

@@ -11,7 +11,8 @@ export interface Report {
   readonly at: Span;
   readonly message: string;
   readonly evidence?: readonly (readonly [Span | undefined, Evidence['note']])[];
-  readonly fixes?: readonly (Fix | undefined)[];
+  /** Most reports repeat one another or lie in other files, so these are worked out only for those that are kept. */
+  readonly fixes?: () => readonly (Fix | undefined)[];
 }
 
 export interface RuleInput extends Facts {

@@ -64,7 +64,7 @@ function report(input: RuleInput, slip: Slip): Report {
       [given?.span, field],
       [call.span, 'used here'],
     ],
-    fixes: [
+    fixes: () => [
       fix(
         problem === 'notBytes' ? `Count in ${size}` : `Leave out ${size}`,
         'unsafe',

@@ -33,7 +33,7 @@ function report(fetch: FetchFact, { operands: [x, y] }: Sample): Report | undefi
       severity: 'error',
       at: fetch.call.span,
       message: `Faults with a misaligned address: a surface takes x in bytes, and ${quote(xAt)} is no multiple of the ${bytes} bytes of ${quote(fetch.type.name)}.`,
-      fixes: [
+      fixes: () => [
         fix(
           `Give x in bytes, with ${size}`,
           'unsafe',

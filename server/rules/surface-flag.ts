@@ -32,7 +32,7 @@ export const surfaceFlag: Rule = {
         at: site,
         message: `${quote(name)} works only on GPUs that tolerate it: CUDA requires a surface's array${input.cite(array.call.span)} to have ${api === 'driver' ? driverFlag : flag}.`,
         evidence: [[array.call.span, 'allocated without the flag']],
-        fixes: [fix('Allocate with the surface flag', 'safe', addFlag(array))],
+        fixes: () => [fix('Allocate with the surface flag', 'safe', addFlag(array))],
       };
     }),
 };

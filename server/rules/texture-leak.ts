@@ -37,7 +37,7 @@ export const textureLeak: Rule = {
         at,
         message: messages[fate],
         evidence: [[exit, 'leaves here']],
-        fixes: [destroyAtEnd(input.sources, leak)],
+        fixes: () => [destroyAtEnd(input.sources, leak)],
       };
     }
   },

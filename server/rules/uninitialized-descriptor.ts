@@ -17,7 +17,7 @@ export const uninitializedDescriptor: Rule = {
         at,
         message: `CUDA reads leftover memory: ${quote(descriptor)} is not zeroed, and nothing sets ${listed}.`,
         evidence: [[declarator, 'declared without an initializer']],
-        fixes: [fix(`Zero ${descriptor} where it is declared`, 'safe', surround(declarator, '', ' = {}'))],
+        fixes: () => [fix(`Zero ${descriptor} where it is declared`, 'safe', surround(declarator, '', ' = {}'))],
       };
     }
   },

@@ -3,7 +3,7 @@ import type { Block, Call, Expression, FunctionDeclaration, Lambda, Span, Type, 
 import { choose, narrow } from '../choices';
 import { never } from '../logic';
 import { type Frame, type Machine, newFrame } from '../machine';
-import { callName } from '../names';
+import { callName, cached } from '../names';
 import { concernsTextures, holdsTextures } from '../reach';
 import { dereference, read } from '../store';
 import { type ResolvedType, pointerTo, unknownType } from '../types';
@@ -21,6 +21,9 @@ const maxCallDepth = 40;
 /** Identifiers in a function that is read although it has nothing to do with textures. */
 const smallFunction = 48;
 
+const maxStepsInFunction = 12_000;
+const cheapCall = 500;
+
 export interface Invocation {
   readonly self?: Place;
   readonly call?: Call;
@@ -31,6 +34,12 @@ function isActive(frame: Frame | undefined, declaration: FunctionDeclaration, bi
   if (!frame) return false;
   const isSame = frame.function === declaration && (frame.context.bindings === bindings || depth > 3);
   return isSame || depth > maxCallDepth || isActive(frame.caller, declaration, bindings, depth + 1);
+}
+
+/** Whether a run has spent enough on a function, so that one deep tree of calls cannot starve the rest. */
+export function isTooCostly(machine: Machine, declaration: FunctionDeclaration): boolean {
+  const cost = machine.costs.get(declaration);
+  return !!cost && cost.steps > maxStepsInFunction && cost.steps > cheapCall * cost.calls;
 }
 
 function isWorthReading(
@@ -83,7 +92,7 @@ export function invoke(
   const { declaration, context, owner, defaults = declaration } = resolved;
   const { parameters, returns, name } = declaration;
   const returnType = returns ? resolveType(machine, returns, context) : undefined;
-  const isReadable = declaration.hasBody && !isActive(machine.frame, declaration, context.bindings);
+  const isReadable = declaration.hasBody && !isTooCostly(machine, declaration) && !isActive(machine.frame, declaration, context.bindings);
   const body = isReadable && isWorthReading(machine, resolved, given, self) ? declaration.body : undefined;
   if (!body) return callUnknown(machine, name.id, given, { self, declaration, returnType });
   const frame = newFrame(context, {
@@ -95,8 +104,8 @@ export function invoke(
     typeSpans: typeSpansOf(machine, declaration, callee),
     returnType: returns?.kind === 'referenceType' ? 'reference' : returnType,
   });
-  const result = runBody(machine, frame, body, () => {
-    parameters.forEach((parameter, index) => {
+  const { steps } = machine;
+const result = runBody(machine, frame, body, () => { parameters.forEach((parameter, index) => {
       const omittedAfter = index === given.length ? given.at(-1)?.expression : undefined;
       bind(
         machine,
@@ -114,7 +123,9 @@ export function invoke(
     if (self && owner?.name === name.id)
       initializeMembers(machine, { ...self, type: owner }, owner, declaration.memberInitializers);
   });
-  machine.finished.add(declaration);
+  const cost = cached(machine.costs, declaration, () => ({ calls: 0, steps: 0 }));
+cost.calls++;
+cost.steps += machine.steps - steps;
   return frame.returnType === 'reference'
     ? { ...dereference(machine, result), ...(returnType?.kind !== 'unknown' && { type: returnType }) }
     : result;

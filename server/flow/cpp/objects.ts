@@ -94,7 +94,7 @@ export function construct(machine: Machine, type: ResolvedType, given: readonly 
 function convertFirst(machine: Machine, type: ResolvedType, given: readonly Argument[]): Value {
   const value = convert(machine, given[0]!, type, true);
   if (value.kind === 'pointer' && type.name.endsWith('_ptr') && (given.length > 1 || !isClass(value.element)))
-    value.target.cell.hasDeleter = true;
+    value.target.cell.hasEscaped = true;
   // A second argument is a smart pointer's deleter, or belongs to a class that analysis does not know.
   if (given.length === 1 && type.kind !== 'unknown') return value;
   for (const { operand } of given) loseTrack(load(machine, operand));

@@ -57,6 +57,7 @@ export function callUnknown(
   const values = [...(self ? [read(machine, self)] : []), ...given.map(({ operand }) => load(machine, operand))];
   given.forEach((argument, index) => expose(machine, argument, declaration?.parameters[index]?.type));
   if (self && declaration?.hasBody) {
+loseTrack(read(machine, self));
     for (const field of fieldsOfType(machine, self.type).keys())
       if (declaration.mentions.has(field)) doubt(machine, memberPlace(machine, self, field), field);
   } else if (self) doubt(machine, self, id);

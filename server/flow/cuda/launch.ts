@@ -3,7 +3,7 @@ import type { Call } from '../../syntax/ir';
 import { optionsOf, under } from '../choices';
 import { amountOf } from '../cpp/containers';
 import { convert } from '../cpp/conversion';
-import { invoke } from '../cpp/invocation';
+import { invoke, isTooCostly } from '../cpp/invocation';
 import { type Resolved, resolveCall } from '../cpp/overloads';
 import { resolveType } from '../cpp/type-resolution';
 import { callUnknown } from '../cpp/unknown-code';
@@ -17,6 +17,7 @@ import { type Argument, type Value, fieldsOf, numberOf, zero } from '../values';
 import { infer } from './inferred';
 
 const axes = components.slice(0, 3);
+
 
 export function launchKernel(
   machine: Machine,
@@ -38,8 +39,12 @@ export function launchKernel(
             typeof type === 'object' && type.kind === 'record' ? type.name : [],
           ),
         ].some((id) => machine.lookups.leadsToTextures(resolved.context.unit, id)) || values.some(holdsTextures);
-      const isSkipped = isRelevant && isRepeat(machine, resolved, values);
-      if (!isRelevant || (isSkipped && machine.loopDepth > 0)) return;
+      if (!isRelevant) return;
+      
+      const isSkipped = isTooCostly(machine, resolved.declaration) || isRepeat(machine, resolved, values);
+      if (isSkipped) for (const object of values.flatMap((each) => texturesIn(each))) object.isFetched = true;
+      if (isSkipped && machine.loopDepth > 0) return;
+      
       const launch = runOnDevice(
         machine,
         resolved,
@@ -48,6 +53,7 @@ export function launchKernel(
         call,
         () => isSkipped || invoke(machine, resolved, given, { call, callee: value.callee }),
       );
+      
       if (launch.fetches.length > 0)
         given.forEach((argument, index) => noticeHostMemory(machine, values[index]!, argument, call));
     });

@@ -220,6 +220,7 @@ export function createObject(machine: Machine, id: string, given: readonly Argum
     (cell.owner === frame ||
       (cell.isGlobal && frame === machine.frame && samplerArgument?.expression?.kind === 'unary'));
   const descriptor = isAssignable ? cell.name : undefined;
+  const target = pointee(machine, out);
   const variants = variantsOf(machine, (pick): TextureFact => {
     const argument = (each: Argument | undefined): Reader => Reader.of(machine, pick, each);
     const { slot, ...resource } = readResource(machine, argument(resourceArgument).target, isDriver);
@@ -234,6 +235,7 @@ export function createObject(machine: Machine, id: string, given: readonly Argum
       sampler,
       descriptor,
       statement: frame.statement,
+      home: target.type.kind === 'handle' && !target.within ? target.slot?.key : undefined,
       site,
       bindings: machine.frame.context.bindings,
     };
@@ -244,7 +246,7 @@ export function createObject(machine: Machine, id: string, given: readonly Argum
   machine.facts.creations.push(asPossible(machine, variants));
   checkInitialized(machine, given, call, isDriver);
   for (const each of [resourceArgument, samplerArgument, viewArgument]) if (each) watchDescriptor(machine, each, call);
-  const target = pointee(machine, out);
+
   const isOwnLocal = target.cell.owner === machine.frame && target.path.length === 0;
   const object: TextureObject = {
     ...beginLifetime(machine),
