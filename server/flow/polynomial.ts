@@ -118,18 +118,16 @@ export class Polynomial {
   }
 
   times(other: Polynomial | number): Polynomial {
-    const factor = typeof other === 'number' ? other : other.value;
-    if (factor === 1) return this;
-    if (factor === 0) return Polynomial.of(0);
-    if (factor !== undefined) {
-      const scaled = this.terms.map(({ coefficient, symbols, product }) => ({
-        coefficient: coefficient * factor,
-        symbols,
-        product,
-      }));
-      return new Polynomial(this.constant * factor, scaled);
-    }
-    return (other as Polynomial).expandedWith(this);
+    if (typeof other !== 'number')
+      return other.value === undefined ? other.expandedWith(this) : this.times(other.value);
+    if (other === 1) return this;
+    if (other === 0) return Polynomial.of(0);
+    const scaled = this.terms.map(({ coefficient, symbols, product }) => ({
+      coefficient: coefficient * other,
+      symbols,
+      product,
+    }));
+    return new Polynomial(this.constant * other, scaled);
   }
 
   /** Exact where `other` was earlier divided out of every term, which `times` cannot see through a sum. */
