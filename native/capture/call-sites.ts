@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { firstSourceOf, isNvccTemporary } from './first-source';
 import type { Stack } from './protocol';
 import { parseSignature } from './signature';
 
@@ -21,12 +22,14 @@ async function framesAt(module: string, address: number): Promise<CallSite[]> {
   const flags = ['--functions', '--demangle', '--inlines', `--exe=${module}`, address.toString(16)];
   // A finding without its line is still worth reporting.
   const { stdout } = await promisify(execFile)('addr2line', flags).catch(() => ({ stdout: '' }));
-  return [...stdout.matchAll(/(.*)\n(.*):(\d+|\?).*\n/g)].map(([, name, file, line]) => {
+  const frames = [...stdout.matchAll(/(.*)\n(.*):(\d+|\?).*\n/g)].map(async ([, name, named, line]) => {
     const site = { function: parseSignature(name!).name };
-    return Number(line) > 0 && path.isAbsolute(file!)
-      ? { ...site, file: path.normalize(file!), line: Number(line) }
+    const file = isNvccTemporary(named!) ? await firstSourceOf(module, named!) : named;
+    return Number(line) > 0 && file && path.isAbsolute(file)
+      ? { ...site, file: path.normalize(file), line: Number(line) }
       : site;
   });
+  return Promise.all(frames);
 }
 
 export class CallSites {

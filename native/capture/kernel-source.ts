@@ -4,6 +4,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { glob } from 'tinyglobby';
 import { cacheFolder } from '../toolkit';
+import { kernelsOfScript } from './python-kernels';
 import type { Capture } from './reader';
 import { parseSignature } from './signature';
 
@@ -41,16 +42,6 @@ export async function findKernelSources(capture: Capture, folders: readonly stri
   return preferences.reduce(
     (files, prefers) => (files.some(prefers) ? files.filter(prefers) : files),
     [...found].sort(),
-  );
-}
-
-/** The triple-quoted strings of a script that hold kernels, each on the lines where it stands in the script. */
-export function kernelsOfScript(script: string): string {
-  const blank = (text: string): string => text.replaceAll(/[^\r\n]/g, ' ');
-  return script.replaceAll(
-    /#[^\n]*|('''|""")([^]*?)\1|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|[^\r\n]/g,
-    (whole, quote?: string, body?: string) =>
-      quote && body!.includes('__global__') ? blank(quote) + body + blank(quote) : blank(whole),
   );
 }
 

@@ -127,7 +127,8 @@ async function withFile<Result>(file: string, use: (handle: FileHandle) => Promi
   try {
     return await use((handle = await open(file)));
   } catch (error) {
-    throw new Error(`Cannot open ${file}: ${(error as Error).message}.`, { cause: error });
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new Error(`Cannot open ${file}: ${code === 'ENOENT' ? 'there is no such file' : message}.`, { cause: error });
   } finally {
     await handle?.close();
   }

@@ -44,7 +44,8 @@ function whyNotLaunched({ kernel, launch }: CaptureRequest, observer: Observer, 
   const launches = wanted.reduce((sum, each) => sum + (each.launches ?? 0), 0);
   const graphAdvice = 'A launch inside a graph cannot be reached; launch the kernel once outside it';
   if (wanted.some(({ graphNodes }) => graphNodes)) {
-    return `${kernel} ran in a CUDA graph, with ${counted(launches, 'launch', 'launches')} outside it. ${graphAdvice}`;
+    const outside = launches > 0 ? `, and ${counted(launches, 'time')} outside it` : ' only';
+    return `${kernel} ran in a CUDA graph${outside}. ${graphAdvice}`;
   }
   if (launches >= launch) return `no one process launched ${kernel} that often`;
   if (launches > 0) return `${kernel} ran only ${counted(launches, 'time')}`;

@@ -13,7 +13,7 @@ const hasCupy = hasGpu && spawnSync('python3', ['-c', 'import cupy']).status ===
 
 function build(name: string) {
   const folder = scratchFolder();
-  execFileSync('nvcc', ['-g', '-arch=native', path.join(programs, name), '-o', 'app'], { cwd: folder });
+  execFileSync('nvcc', ['-g', '-arch=native', path.join(programs, name), '-lcuda', '-o', 'app'], { cwd: folder });
   return folder;
 }
 
@@ -34,6 +34,12 @@ describe.skipIf(!hasGpu)('capturing on the GPU', () => {
     expect([stdout, status]).toEqual([execFileSync('./app', { cwd: folder, encoding: 'utf8' }), 0]);
     expect(replay(folder, 'kinds.cu')).toContain(equal);
     expect(replay(folder, 'kinds.cu', 'cpu')).toContain(equal);
+  });
+
+  it('follows memory from pools, the host and mappings made by hand', () => {
+    const folder = build('allocators.cu');
+    capture(folder, 'gather', '--', './app');
+    expect(replay(folder, 'allocators.cu')).toContain(equal);
   });
 
   it.skipIf(!hasCupy)('replays a kernel of a CuPy script', () => {

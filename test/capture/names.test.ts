@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { CallSites } from '../../native/capture/call-sites';
-import { findKernelSources, kernelsOfScript } from '../../native/capture/kernel-source';
+import { findKernelSources } from '../../native/capture/kernel-source';
+import { kernelsOfScript } from '../../native/capture/python-kernels';
 import { instantiationOf } from '../../native/capture/replay';
 import { isNamed, numericType, parseSignature, pointeeOf } from '../../native/capture/signature';
 import { scratchFolder } from '../support/scratch';
@@ -39,6 +40,14 @@ it('keeps the kernels of a script on their lines', () => {
   ).toEqual(['', '', '', '__global__ void k() {}', '', '']);
 });
 
+it('joins the literals of a kernel that is written a line at a time', () => {
+  const script = String.raw`print('no')
+k = RawKernel('#define N 2\n'  # it's two
+              "extern \"C\" __global__ void k() {}\n", 'k')`;
+  const lines = kernelsOfScript(script).split('\n');
+  expect(lines.map((line) => line.trim())).toEqual(['', '#define N 2', 'extern "C" __global__ void k() {}']);
+});
+
 it('finds the definition of a kernel, and prefers the recorded file', async () => {
   const folder = scratchFolder({
     'a.cu': copySource,
@@ -65,6 +74,16 @@ describe.runIf(process.platform === 'linux')('call sites', () => {
       function: 'draw',
       file: path.join(folder, 'app.cpp'),
       line: 3,
+    });
+  });
+
+  it("gives the user's file for an inline function, where nvcc names a temporary one", async () => {
+    const temporary = 'tmpxft_0000-6_app.cudafe1.cpp';
+    const folder = scratchFolder({ [temporary]: '# 7 "app.cu"\ninline void draw() {}\nint main() { draw(); }\n' });
+    expect(await new CallSites().of(framesIn(folder, temporary, ['draw']))).toEqual({
+      function: 'draw',
+      file: path.join(folder, 'app.cu'),
+      line: 7,
     });
   });
 });

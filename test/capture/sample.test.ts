@@ -19,6 +19,7 @@ it.each([
   ['the example', 'examples', 'sharpen.texelcapture'],
   ['every kind of resource', 'test/capture/programs', '../fixtures/kinds-v1.texelcapture'],
   ['a CuPy script', 'test/capture/programs', '../fixtures/rotate-v1.texelcapture'],
+  ['a template in the plain strings of a script', 'test/capture/programs', '../fixtures/pitched-v1.texelcapture'],
 ])('replays %s bit for bit', (_, folder, capture) => {
   expect(verdictOf(path.join(projectRoot, folder), capture)).toMatchObject({ equal: true });
 });

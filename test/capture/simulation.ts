@@ -91,5 +91,5 @@ export function framesIn(folder: string, source: string, functions: string[]) {
   const program = path.join(folder, 'app');
   execFileSync('g++', ['-g', '-xc++', source, '-o', program], { cwd: folder });
   const symbols = execFileSync('nm', ['--demangle', program], { encoding: 'utf8' });
-  return functions.map((name) => [program, parseInt(new RegExp(`(\\w+) T ${name}\\b`).exec(symbols)[1], 16)]);
+  return functions.map((name) => [program, parseInt(new RegExp(`(\\w+) [TW] ${name}\\b`).exec(symbols)[1], 16)]);
 }

@@ -19,6 +19,22 @@ inline void writeAt(const char *path, const char *data, size_t size, uint64_t po
   if (error) throw std::runtime_error(strerror(error));
 }
 
+// A program that maps memory by hand, as PyTorch's expandable segments do, may lay one buffer over several mappings.
+inline void joinMappings(CUdeviceptr &base, size_t &size) {
+  CUmemGenericAllocationHandle mapping;
+  if (DRIVER(cuMemRetainAllocationHandle)(&mapping, reinterpret_cast<void *>(base)) != CUDA_SUCCESS) return;
+  DRIVER(cuMemRelease)(mapping);
+  CUdeviceptr start = base, next;
+  size_t reserved = size, more;
+  DRIVER(cuPointerGetAttribute)(&start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, base);
+  DRIVER(cuPointerGetAttribute)(&reserved, CU_POINTER_ATTRIBUTE_RANGE_SIZE, base);
+  const auto isMapped = [&](CUdeviceptr at) {
+    return at - start < reserved && DRIVER(cuMemGetAddressRange)(&next, &more, at) == CUDA_SUCCESS;
+  };
+  while (isMapped(base - 1)) base = next, size += more;
+  while (isMapped(base + size)) size += more;
+}
+
 // The allocations that these addresses lie in; most are not addresses at all.
 inline Json findAllocations(std::istream &addresses) {
   std::vector<Json> found;
@@ -26,8 +42,10 @@ inline Json findAllocations(std::istream &addresses) {
   size_t size = 0;
   while (addresses >> pointer) {
     if (pointer - base < size) continue;
-    if (DRIVER(cuMemGetAddressRange)(&base, &size, pointer) == CUDA_SUCCESS) found.push_back(list(base, size));
-    else size = 0;
+    if (DRIVER(cuMemGetAddressRange)(&base, &size, pointer) == CUDA_SUCCESS) {
+      joinMappings(base, size);
+      found.push_back(list(base, size));
+    } else size = 0;
   }
   return found;
 }

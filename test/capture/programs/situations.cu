@@ -7,7 +7,7 @@ __global__ void copy(cudaTextureObject_t source, float *out) { out[threadIdx.x] 
 
 __global__ void fillSlowly(float *values)
 {
-    for (long long start = clock64(); clock64() - start < 300000000;) {}
+    for (int naps = 0; naps < 300; naps++) __nanosleep(1000000);
     values[threadIdx.x] = 5;
 }
 
