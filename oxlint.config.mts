@@ -31,7 +31,9 @@ const confined: Record<string, readonly string[]> = {
 };
 
 function restrict(files: string, folder: string, allowed: readonly string[]): OxlintOverride {
-  const folders = Object.keys(layers).filter((other) => other !== folder && !allowed.includes(other));
+  const knowsServer = [folder, ...allowed].some((each) => each.startsWith('server'));
+  const others = [...Object.keys(layers), ...(knowsServer ? [] : ['server'])];
+  const folders = others.filter((other) => other !== folder && !allowed.includes(other));
   const packages = Object.entries(confined).filter(([, users]) => !users.includes(folder));
   const patterns = [
     ...folders.map((other) => ({
@@ -55,7 +57,7 @@ export default defineConfig({
   },
   overrides: [
     {
-      files: ['{model,server,native,webview,panel,client,cli}/**'],
+      files: ['{model,server,native,webview,panel,client,cli,scripts}/**'],
       rules: {
         'typescript/no-explicit-any': 'error',
         'typescript/explicit-function-return-type': ['error', { allowExpressions: true }],

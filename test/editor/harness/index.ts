@@ -55,7 +55,7 @@ export async function openEditor({ copyOf, files = {}, settings, trusted = true 
   writeFiles(folder, files);
   writeFiles(scratch, { 'data/User/settings.json': JSON.stringify({ ...quietSettings, ...settings }) });
   const vsix = path.join(scratch, 'texelscope.vsix');
-  await promisify(execFile)(process.execPath, ['scripts/package.mjs', vsix], { cwd: projectRoot });
+  await promisify(execFile)(process.execPath, ['scripts/package.mts', vsix], { cwd: projectRoot });
 
   const socketName = generateRandomPipeName();
   const listener = createServer().listen(socketName);

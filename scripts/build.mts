@@ -4,8 +4,8 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { build } from 'esbuild';
-import { thirdPartyNotices } from './third-party-notices.mjs';
+import { build, type BuildOptions } from 'esbuild';
+import { thirdPartyNotices } from './third-party-notices.mts';
 
 const require = createRequire(import.meta.url);
 const { resolve } = require;
@@ -18,9 +18,9 @@ const common = {
   logLevel: 'warning',
   // `import text from './file.h?raw'` gives the file's text, here as in the tests.
   loader: { '.h': 'text', '.hpp': 'text', '.cuh': 'text', '.cpp': 'text', '.cu': 'text' },
-};
+} satisfies BuildOptions;
 
-const forNode = {
+const forNode: BuildOptions = {
   platform: 'node',
   // VS Code runs the extension, the server and the runner on its own Node.js, which is 22 in VS Code 1.110.
   target: 'node22',
@@ -30,25 +30,20 @@ const forNode = {
   alias: { 'web-tree-sitter': resolve('web-tree-sitter'), tinyglobby: resolve('tinyglobby') },
 };
 
-const forBrowser = {
+const forBrowser: BuildOptions = {
   target: 'chrome140',
   format: 'iife',
   loader: { '.svg': 'text', '.frag': 'text' },
 };
 
 // Each becomes dist/NAME.js.
-const bundles = {
+const bundles: Record<string, BuildOptions> = {
   'replay-vectors': { ...forNode, entryPoints: ['scripts/replay-vectors.ts'], outfile: 'out/replay-vectors.js' },
-
   'write-schemas': { ...forNode, entryPoints: ['scripts/write-schemas.ts'], outfile: 'out/write-schemas.js' },
-
   bench: { ...forNode, entryPoints: ['bench/main.ts'], outfile: 'out/bench.js' },
   cli: { ...forNode, entryPoints: ['cli/main.ts'] },
-
   runner: { ...forNode, entryPoints: ['native/runner.ts'] },
-
   extension: { ...forNode, entryPoints: ['client/extension.ts'] },
-
   webview: { ...forBrowser, entryPoints: ['webview/main.tsx'] },
   report: { ...forBrowser, entryPoints: ['panel/report/main.ts'] },
 };
@@ -63,7 +58,7 @@ const results = await Promise.all(
 );
 if (positionals.length === 0) {
   require('../out/write-schemas.js');
-  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile!.inputs));
   writeFileSync(
     'dist/third-party-notices.txt',
     thirdPartyNotices([...inputs, ...assets.map((asset) => resolve(asset))]),

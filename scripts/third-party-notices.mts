@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 
-function notice(folder) {
+function notice(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8'));
   const texts = readdirSync(folder)
     .filter((file) => /^licen[cs]e/i.test(file))
@@ -10,7 +10,7 @@ function notice(folder) {
 }
 
 /** The licences of the packages that these files come from. Bundling drops them, and they must travel with the code. */
-export function thirdPartyNotices(files) {
+export function thirdPartyNotices(files: readonly string[]): string {
   const folders = files.flatMap(
     (file) => file.replaceAll('\\', '/').match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
   );
