@@ -33,6 +33,9 @@ export interface RunRequest {
   readonly backend: Backend | 'auto';
 }
 
+/** A launch's data alone: nothing is compiled or run, and only its images can be asked about. */
+export type LoadRequest = Pick<RunRequest, 'launch'>;
+
 /** What can be asked about a run. */
 export interface Questions {
   tile(request: TileRequest): Tile;
@@ -68,7 +71,12 @@ export interface Survey extends Record<'driver' | 'gpus' | 'nvrtc' | 'nvcc' | 'h
 
 export type Request =
   | { readonly kind: 'survey' }
-  | { readonly kind: 'run'; readonly run: number; readonly request: RunRequest; readonly keep: readonly number[] }
+  | {
+      readonly kind: 'run';
+      readonly run: number;
+      readonly request: RunRequest | LoadRequest;
+      readonly keep: readonly number[];
+    }
   | { readonly kind: 'ask'; readonly run: number; readonly question: keyof Questions; readonly args: unknown[] }
   | {
       readonly kind: 'compare';

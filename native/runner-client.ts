@@ -1,6 +1,7 @@
 import type { RunSummary } from '../model/trace';
 import {
   type Comparisons,
+  type LoadRequest,
   type Questions,
   RunFailure,
   type RunnerSettings,
@@ -17,7 +18,7 @@ export class Runner {
   private process?: RunnerProcess;
   private queue: Promise<unknown> = Promise.resolve();
   /** Kept so that a new process can make a run again. */
-  private readonly requests = new Map<number, RunRequest>();
+  private readonly requests = new Map<number, RunRequest | LoadRequest>();
   private lastId = 0;
   private latest?: number;
   private pinned?: number;
@@ -30,7 +31,9 @@ export class Runner {
   ) {}
 
   /** A run that fails leaves the one before it open to questions. */
-  run(request: RunRequest, options: CallOptions = {}): Promise<RunSummary> {
+  run(request: RunRequest, options?: CallOptions): Promise<RunSummary>;
+  run(request: LoadRequest, options?: CallOptions): Promise<Pick<RunSummary, 'id'>>;
+  run(request: RunRequest | LoadRequest, options: CallOptions = {}): Promise<Pick<RunSummary, 'id'>> {
     return this.inTurn(options, async (process) => {
       const id = ++this.lastId;
       const summary = await process.run(id, request, this.pinned === undefined ? [] : [this.pinned], options);

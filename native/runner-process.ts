@@ -1,6 +1,13 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import type { Backend, RunSummary } from '../model/trace';
-import { type Reply, type Request, RunFailure, type RunnerSettings, type RunRequest } from './protocol';
+import {
+  type LoadRequest,
+  type Reply,
+  type Request,
+  RunFailure,
+  type RunnerSettings,
+  type RunRequest,
+} from './protocol';
 import { scratchFolder } from './scratch';
 
 export interface CallOptions {
@@ -77,7 +84,12 @@ export class RunnerProcess {
     return this.held.has(run);
   }
 
-  async run(run: number, request: RunRequest, keep: readonly number[], options: CallOptions): Promise<RunSummary> {
+  async run(
+    run: number,
+    request: RunRequest | LoadRequest,
+    keep: readonly number[],
+    options: CallOptions,
+  ): Promise<RunSummary> {
     this.printed = this.complaints = '';
     const summary = (await this.call({ kind: 'run', run, request, keep }, options)) as RunSummary;
     this.held.add(run);

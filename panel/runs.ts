@@ -100,7 +100,6 @@ export class Runs {
   }
 
   private async load(launch: Launch, options: CallOptions): Promise<void> {
-    // @ts-expect-error -- the runner cannot load a launch without its source yet
     const { id } = await this.runner.run({ launch }, options);
     this.current = this.describe(id, launch);
   }

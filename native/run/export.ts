@@ -8,7 +8,7 @@ import { Scope } from '../executor';
 import { RunFailure } from '../protocol';
 import { scratchFolder } from '../scratch';
 import { listFetches } from './fetches';
-import { type Image, imageOf } from './images';
+import { type Contents, type Image, imageOf } from './images';
 import { refuse } from './refusals';
 import type { Run } from './run';
 import { statisticsOf, tileOf } from './tiles';
@@ -57,7 +57,7 @@ function npyOf(image: Image): Uint8Array {
 }
 
 export function exportImage(
-  run: Run,
+  run: Contents,
   plane: Plane,
   format: 'png' | 'npy',
   file: string,

@@ -7,12 +7,20 @@ import type { ImageName, TileValues } from '../../model/trace';
 import { scalarBytes } from '../../model/value-layout';
 import type { Memory } from '../executor';
 import { texelsBefore } from './counters';
+import type { Inputs } from './inputs';
 import { refuse } from './refusals';
-import type { Run } from './run';
 import { numbersOf } from './scalars';
 import { unitOf } from './units';
 
-type Bytes = Pick<Memory, 'read' | 'size'>;
+export type Bytes = Pick<Memory, 'read' | 'size'>;
+
+/** Where the images of a launch lie, by name. */
+export interface Contents {
+  readonly inputs: Inputs;
+  readonly buffers: ReadonlyMap<string, Bytes>;
+  readonly reads: ReadonlyMap<string, Bytes>;
+  readonly surfaces: ReadonlyMap<string, Uint8Array>;
+}
 
 /** One mip level. */
 export interface Image {
@@ -27,7 +35,7 @@ export function valuesOf(image: Image, first: number, count: number): TileValues
   return numbersOf(image.type, image.bytes(first, count));
 }
 
-function onHost(bytes: Uint8Array): Bytes {
+export function onHost(bytes: Uint8Array): Bytes {
   return { size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
 }
 
@@ -55,28 +63,27 @@ function decodedImage(texture: Texture, level: number): Image {
   return { type: 'f32', channels: 4, size, bytes };
 }
 
-function textureNamed(run: Run, name: string): Texture {
-  const found = run.job.inputs.textures.find(({ launched }) => launched.name === name);
+function textureNamed(run: Contents, name: string): Texture {
+  const found = run.inputs.textures.find(({ launched }) => launched.name === name);
   return found?.texture ?? refuse(`The launch has no texture \`${name}\`.`);
 }
 
 /** All its levels in a row. */
-export function bytesOf(run: Run, { kind, name }: ImageName): Bytes {
-  if (kind === 'buffer') return run.bindings.buffers.get(name) ?? refuse(`The launch has no buffer \`${name}\`.`);
+export function bytesOf(run: Contents, { kind, name }: ImageName): Bytes {
+  if (kind === 'buffer') return run.buffers.get(name) ?? refuse(`The launch has no buffer \`${name}\`.`);
   const { data } = textureNamed(run, name);
-  if (kind === 'reads')
-    return run.counters.reads.get(name) ?? refuse(`Reads of \`${name}\` were not counted texel by texel.`);
+  if (kind === 'reads') return run.reads.get(name) ?? refuse(`Reads of \`${name}\` were not counted texel by texel.`);
   const levels = kind === 'surface' ? [run.surfaces.get(name) ?? data[0]!, ...data.slice(1)] : data;
   return onHost(levels.length === 1 ? levels[0]! : Buffer.concat(levels));
 }
 
 /** Texels are given as they are stored, and compressed ones decoded. */
-export function imageOf(run: Run, image: ImageName, level: number): Image {
+export function imageOf(run: Contents, image: ImageName, level: number): Image {
   const { kind, name } = image;
   if (kind === 'buffer')
     return imageIn(
       bytesOf(run, image),
-      run.job.inputs.buffers.find((each) => each.name === name)!,
+      run.inputs.buffers.find((each) => each.name === name)!,
     );
   const texture = textureNamed(run, name);
   const stored = texture.data[level] ?? refuse(`\`${name}\` has no mip level ${level}.`);

@@ -2,13 +2,15 @@ import type { Comparisons, Questions } from '../protocol';
 import { accuracyOf } from './accuracy';
 import { exportFetches, exportImage } from './export';
 import { pageOfFetches } from './fetches';
-import { bytesOf, imageOf } from './images';
+import { bytesOf, type Contents, imageOf } from './images';
 import { differencesFromPlain, writerOf } from './outputs';
 import { samplePoints } from './points';
-import type { Run } from './run';
+import { refuse } from './refusals';
+import { Run } from './run';
 import { differenceOf, differenceTileOf, statisticsOf, tileOf } from './tiles';
 
-export function questionsAbout(run: Run): Questions {
+export function questionsAbout(run: Contents): Questions {
+  const launched = (): Run => (run instanceof Run ? run : refuse('The kernel has not run yet.'));
   return {
     tile: (request) => tileOf(imageOf(run, request, request.level), request),
     statistics: (plane) => statisticsOf(imageOf(run, plane, plane.level), plane.z),
@@ -17,17 +19,17 @@ export function questionsAbout(run: Run): Questions {
       const start = Math.max(0, Math.min(offset, bytes.size));
       return bytes.read(start, Math.max(0, Math.min(length, bytes.size - start)));
     },
-    fetches: (filter, offset, limit) => pageOfFetches(run, filter, offset, limit),
-    points: (filter, limit) => samplePoints(run, filter, limit),
-    accuracy: () => accuracyOf(run),
-    writer: (image, position) => writerOf(run, image, position),
-    differencesFromPlain: () => differencesFromPlain(run),
+    fetches: (filter, offset, limit) => pageOfFetches(launched(), filter, offset, limit),
+    points: (filter, limit) => samplePoints(launched(), filter, limit),
+    accuracy: () => accuracyOf(launched()),
+    writer: (image, position) => writerOf(launched(), image, position),
+    differencesFromPlain: () => differencesFromPlain(launched()),
     exportImage: (...args) => exportImage(run, ...args),
-    exportFetches: (filter, file) => exportFetches(run, filter, file),
+    exportFetches: (filter, file) => exportFetches(launched(), filter, file),
   };
 }
 
-export function comparisonsOf(earlier: Run, later: Run): Comparisons {
+export function comparisonsOf(earlier: Contents, later: Contents): Comparisons {
   return {
     difference: (image) => differenceOf(imageOf(earlier, image, 0), imageOf(later, image, 0)),
     differenceTile: (request) =>

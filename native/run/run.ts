@@ -6,13 +6,14 @@ import type { Freeable, Scope } from '../executor';
 import type { Bindings } from './bindings';
 import { Counters } from './counters';
 import { FetchLog, samplingPlan } from './fetch-log';
+import type { Contents } from './images';
 import type { Job } from './job';
 
 export const sampleSize = 4096;
 /** More than a launch makes in minutes. */
 const mostFetches = 2 ** 38;
 
-export class Run implements Freeable {
+export class Run implements Contents, Freeable {
   readonly bindings: Bindings;
   readonly counters: Counters;
   /** An even sample of all the fetches. */
@@ -61,6 +62,18 @@ export class Run implements Freeable {
         execute: performance.now() - prepared,
       },
     };
+  }
+
+  get inputs(): Contents['inputs'] {
+    return this.job.inputs;
+  }
+
+  get buffers(): Contents['buffers'] {
+    return this.bindings.buffers;
+  }
+
+  get reads(): Contents['reads'] {
+    return this.counters.reads;
   }
 
   /** Fetches and surface accesses together. */

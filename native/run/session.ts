@@ -3,17 +3,26 @@ import type { Backend, RunSummary } from '../../model/trace';
 import { CpuExecutor } from '../cpu/executor';
 import { type Executor, Scope } from '../executor';
 import { GpuExecutor } from '../gpu/executor';
-import { type Reply, type Request, RunFailure, type RunnerSettings, type RunRequest } from '../protocol';
+import {
+  type LoadRequest,
+  type Reply,
+  type Request,
+  RunFailure,
+  type RunnerSettings,
+  type RunRequest,
+} from '../protocol';
 import { survey } from '../survey';
-import { Cache } from './cache';
+import { Cache, type Lease } from './cache';
+import type { Contents } from './images';
 import { Job, type Supervisor } from './job';
 import { comparisonsOf, questionsAbout } from './questions';
 import { Run } from './run';
+import { unlaunchedContents } from './unlaunched';
 
 type Method = (...args: unknown[]) => unknown;
 
 export class Session {
-  private readonly runs = new Map<number, Run>();
+  private readonly runs = new Map<number, { readonly run: Contents; readonly lease: Lease }>();
   private readonly executors = new Map<Backend, Executor>();
   private readonly cache = new Cache();
   private readonly supervisor: Supervisor;
@@ -30,33 +39,50 @@ export class Session {
 
   answer(request: Request): unknown {
     if (request.kind === 'survey') return survey(this.settings);
-    if (request.kind === 'run') return this.run(request.run, request.request, request.keep);
-    const run = this.runs.get(request.run)!;
+    if (request.kind === 'run') {
+      const { run: id, request: wanted, keep } = request;
+      return 'source' in wanted ? this.run(id, wanted, keep) : this.load(id, wanted, keep);
+    }
+    const { run } = this.runs.get(request.run)!;
     const method =
       request.kind === 'ask'
         ? questionsAbout(run)[request.question]
-        : comparisonsOf(this.runs.get(request.earlier)!, run)[request.question];
+        : comparisonsOf(this.runs.get(request.earlier)!.run, run)[request.question];
     return (method as Method)(...request.args);
   }
 
   private run(id: number, request: RunRequest, keep: readonly number[]): RunSummary {
     const { executor, notes } = this.choose(request.backend);
-    const run = Scope.guard((scope) => {
-      const job = new Job(executor, request, scope.own(this.cache.lease()), this.supervisor);
-      // Earlier results go first, to make room. What they share with this run stays until it has been bound.
-      return Scope.during((leases) => {
-        for (const [held, earlier] of this.runs) {
-          if (keep.includes(held)) continue;
-          this.runs.delete(held);
-          this.tell({ kind: 'dropped', run: held });
-          earlier.free();
-          leases.own(earlier.job.lease);
-        }
-        return Scope.guard((results) => new Run(id, job, notes, results));
-      });
+    return Scope.guard((scope) => {
+      const lease = scope.own(this.cache.lease());
+      const job = new Job(executor, request, lease, this.supervisor);
+      const run = this.replaceRuns(keep, () => Scope.guard((results) => new Run(id, job, notes, results)));
+      this.runs.set(id, { run, lease });
+      return run.summary;
     });
-    this.runs.set(id, run);
-    return run.summary;
+  }
+
+  private load(id: number, { launch }: LoadRequest, keep: readonly number[]): Pick<RunSummary, 'id'> {
+    return Scope.guard((scope) => {
+      const lease = scope.own(this.cache.lease());
+      const run = unlaunchedContents(launch, lease);
+      this.replaceRuns(keep, () => this.runs.set(id, { run, lease }));
+      return { id };
+    });
+  }
+
+  /** Earlier results go first, to make room. What they share with the next stays until that has been made. */
+  private replaceRuns<Made>(keep: readonly number[], make: () => Made): Made {
+    return Scope.during((leases) => {
+      for (const [held, { run, lease }] of this.runs) {
+        if (keep.includes(held)) continue;
+        this.runs.delete(held);
+        this.tell({ kind: 'dropped', run: held });
+        if (run instanceof Run) run.free();
+        leases.own(lease);
+      }
+      return make();
+    });
   }
 
   private choose(wanted: RunRequest['backend']): { executor: Executor; notes: string[] } {
