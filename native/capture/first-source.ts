@@ -5,7 +5,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 
 export function isNvccTemporary(file: string): boolean {
-  return /\.cudafe1\.cpp$/.test(file);
+  return file.endsWith('.cudafe1.cpp');
 }
 
 /** File 1 of the line table whose file 0 is `compiled`. */
