@@ -169,6 +169,7 @@ export function asPossible<T>(machine: Machine, variants: readonly Option<T>[]):
   return variants.map(({ guard, value }) => ({
     fact: value,
     isGuess: machine.logic.isGuess(guard),
+    mayBeDead: machine.logic.mayBeImpossible(machine.path),
     isCallersChoice: !machine.isWholeProgram && variants.length > 1,
   }));
 }

@@ -159,6 +159,8 @@ export interface Possible<T> {
   readonly isGuess: boolean;
   /** It hangs on what a caller that analysis did not see passes in. */
   readonly isCallersChoice: boolean;
+  /** Its code hangs on a constant that analysis could not work out, so it may never run. */
+  readonly mayBeDead: boolean;
 }
 
 /** A fetch's arguments and its texture, on one path. */

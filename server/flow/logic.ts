@@ -1,6 +1,6 @@
 // Conditions, as binary decision diagrams. Testing one thing twice gives one condition, which keeps values correlated.
 import { cached } from './names';
-import { type Polynomial, isLocal } from './polynomial';
+import { type Polynomial, isLocal, isHiddenConstant } from './polynomial';
 
 export type Guard = number;
 export const never: Guard = 0;
@@ -9,8 +9,11 @@ export const always: Guard = 1;
 /** Thrown when a run has used up its share of time or memory. What it has learnt so far stands. */
 export class Exhausted extends Error {}
 
-/** What a condition is: a test in the program, one that differs from thread to thread, or something that analysis lost track of. */
-const sourceBits = { test: 0, thread: 1, guess: 2 } as const;
+/**
+ * What a condition is: a test in the program, one that differs from thread to thread, something that analysis lost
+ * track of, or, as a kind of that, something that the compiler settles but analysis cannot.
+ */
+const sourceBits = { test: 0, thread: 1, guess: 2, constant: 2 | 4 } as const;
 
 const maxNodes = 2 ** 17;
 const maxWork = 1_000_000;
@@ -41,14 +44,21 @@ export class Logic {
   private readonly comparisons = new Map<string, Comparison[]>();
 
   /** Its work so far, in steps of the interpreter that take as long. */
-get effort(): number { return this.work / 4; }
+  get effort(): number {
+    return this.work / 4;
+  }
 
-fresh(source: keyof typeof sourceBits): Guard {
+  fresh(source: keyof typeof sourceBits): Guard {
     return this.node(this.variableSources.push(sourceBits[source]) - 1, never, always);
   }
 
   isGuess(guard: Guard): boolean {
     return (this.sources[guard]! & sourceBits.guess) !== 0;
+  }
+
+  /** Whether the compiler may find that it never holds. */
+  mayBeImpossible(guard: Guard): boolean {
+    return (this.sources[guard]! & sourceBits.constant) === sourceBits.constant;
   }
 
   differsByThread(guard: Guard): boolean {
@@ -113,7 +123,10 @@ fresh(source: keyof typeof sourceBits): Guard {
     const [below, above] = [earlier[position - 1], earlier[position]];
     if (above?.bound === bound) return above.guard;
     // What is below a smaller bound is below this one, and what is below this one is below a larger.
-    const guard = this.or(below?.guard ?? never, this.and(this.fresh('test'), above?.guard ?? always));
+    const guard = this.or(
+      below?.guard ?? never,
+      this.and(this.fresh(isHiddenConstant(amount) ? 'constant' : 'test'), above?.guard ?? always),
+    );
     earlier.splice(position, 0, { bound, guard });
     return guard;
   }

@@ -15,7 +15,7 @@ import type {
 } from './facts';
 import { Exhausted, type Guard, Logic, always } from './logic';
 import type { Lookups } from './lookups';
-import { type NumberSymbol, Polynomial, isLocal } from './polynomial';
+import { type NumberSymbol, Polynomial, isLocal, isHiddenConstant } from './polynomial';
 import { type Bindings, type RecordType, type ResolvedType, noBindings } from './types';
 import type { Cell, Lifetime, NumberValue, Option, Place, Slot, TextureObject, UnknownValue, Value } from './values';
 
@@ -111,7 +111,7 @@ export class Machine {
   /** Where constructors built objects that have no home yet. A variable takes that cell over, with all that points into it. */
   readonly unplaced = new WeakMap<Value, Cell>();
   readonly returnedLocals = new Set<Cell>();
-  
+
   readonly globals = new Map<string, Place>();
   /** What unknown pointers lead to, by the pointer's id. */
   readonly pointees = new Map<number, Cell>();
@@ -126,7 +126,7 @@ export class Machine {
   readonly fetched = new Map<NumberSymbol, FetchFact>();
   readonly launchCounts = new Map<FunctionDeclaration, Map<string, number>>();
   /** The functions that were read to their end. */
-readonly costs = new Map<FunctionDeclaration, { calls: number; steps: number }>();
+  readonly costs = new Map<FunctionDeclaration, { calls: number; steps: number }>();
   readonly resolvedTypes = new Map<Type, { readonly bindings: Bindings; readonly type: ResolvedType }>();
   readonly records = new Map<Declaration, Map<string, RecordType>>();
 
@@ -152,7 +152,7 @@ readonly costs = new Map<FunctionDeclaration, { calls: number; steps: number }>(
   }
 
   symbol(traits: Omit<NumberSymbol, 'id'>): Polynomial {
-    const { name, isInteger, role, min, max, operation, isLocal } = traits;
+    const { name, isInteger, role, min, max, operation, isLocal, isConstant } = traits;
     return Polynomial.of({
       id: this.nextId++,
       name,
@@ -161,6 +161,7 @@ readonly costs = new Map<FunctionDeclaration, { calls: number; steps: number }>(
       min,
       max,
       operation,
+      isConstant,
       isLocal: isLocal || role === 'thread' || (!!role && !!this.launch),
     });
   }
@@ -172,7 +173,13 @@ readonly costs = new Map<FunctionDeclaration, { calls: number; steps: number }>(
     if (!result)
       this.operations.set(
         key,
-        (result = this.symbol({ ...traits, name, operation: { name, operands }, isLocal: operands.some(isLocal) })),
+        (result = this.symbol({
+          ...traits,
+          name,
+          operation: { name, operands },
+          isLocal: operands.some(isLocal),
+          isConstant: operands.every((each) => each.value !== undefined || isHiddenConstant(each)),
+        })),
       );
     return result;
   }
@@ -182,6 +189,12 @@ readonly costs = new Map<FunctionDeclaration, { calls: number; steps: number }>(
     const range = type.numeric === 'bool' ? { min: 0, max: 1 } : type.numeric === 'unsigned' ? { min: 0 } : {};
     const amount = this.symbol({ name, isInteger: type.numeric !== 'float', ...range });
     return { kind: 'number', amount, type, history: 0 };
+  }
+
+  /** A number that the compiler knows, and analysis does not. */
+  hiddenConstant(name: string, type: ResolvedType): NumberValue {
+    const isInteger = type.kind !== 'scalar' || type.numeric !== 'float';
+    return { kind: 'number', amount: this.symbol({ name, isInteger, isConstant: true }), type, history: 0 };
   }
 
   opaque(name: string, type: ResolvedType, slot?: Slot): UnknownValue {

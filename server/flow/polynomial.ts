@@ -11,6 +11,8 @@ export interface NumberSymbol {
   readonly role?: 'thread' | 'counter';
   /** It arose in a kernel. */
   readonly isLocal?: boolean;
+  /** The compiler knows its value. */
+  readonly isConstant?: boolean;
   readonly min?: number;
   readonly max?: number;
   readonly operation?: { readonly name: string; readonly operands: readonly Polynomial[] };
@@ -258,4 +260,9 @@ export function commonForm(amounts: readonly Polynomial[]): { step: number; offs
 
 export function isLocal({ terms }: Polynomial): boolean {
   return terms.some(({ symbols }) => symbols.some((symbol) => symbol.isLocal));
+}
+
+/** Whether the compiler knows an amount that analysis does not. */
+export function isHiddenConstant({ terms }: Polynomial): boolean {
+  return terms.length > 0 && terms.every(({ symbols }) => symbols.every(({ isConstant }) => isConstant));
 }

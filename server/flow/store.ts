@@ -6,7 +6,7 @@ import type { PointerFact } from './facts';
 import { type Guard, always, never } from './logic';
 import type { Machine } from './machine';
 import { Polynomial } from './polynomial';
-import { loseTrack, texturesIn } from './reach';
+import { loseTrack, texturesIn, doubt } from './reach';
 import { type ResolvedType, pointerTo, sizeOf, unknownType } from './types';
 import {
   type Cell,
@@ -197,6 +197,9 @@ export function advance(machine: Machine, pointer: PointerValue, count: Polynomi
   const size = to.name === 'void' ? 1 : sizeOf(to);
   const offset = size === undefined ? undefined : pointer.offset?.plus(count.times(size));
   if (pointer.index) return { ...pointer, index: pointer.index.plus(count), offset };
+  // Walking through an object's bytes may change any of its fields.
+  if (pointer.target.type.kind === 'record' && to !== pointer.target.type)
+    doubt(machine, pointer.target, 'memory', true);
   return { ...pointer, target: machine.newPlace(machine.opaque('memory', unknownType), unknownType), index: count };
 }
 

@@ -33,7 +33,7 @@ export type ResolvedType =
   | VectorType
   | RecordType
   | { readonly kind: 'handle'; readonly name: string; readonly of: 'texture' | 'surface' | 'array' | 'mipmapped' }
-  | { readonly kind: 'pointer'; readonly name: string; readonly to: ResolvedType }
+  | { readonly kind: 'pointer'; readonly name: string; readonly to: ResolvedType; readonly deleter?: ResolvedType }
   /** C arrays, `std::array` and `std::vector`. */
   | {
       readonly kind: 'array';

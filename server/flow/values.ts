@@ -121,6 +121,7 @@ export interface Cell {
   readonly name?: string;
   /** Code that is not followed can reach it: a caller, or the deleter of a smart pointer. */
   hasEscaped?: boolean;
+  isMovedFrom?: boolean;
   readonly isGlobal?: boolean;
   readonly isConstant?: boolean;
   /** The call whose local variable it is. */
@@ -168,6 +169,11 @@ export function uninitialized(type: ResolvedType): BlankValue {
 /** A struct whose other fields are zero. */
 export function fieldsOf(type: ResolvedType, entries: Iterable<readonly [string, Value]>): FieldsValue {
   return { kind: 'fields', type, fields: new Map(entries), base: zero(type) };
+}
+
+export function expiring(place: Place): Place {
+  place.cell.isMovedFrom = true;
+  return { ...place, isExpiring: true };
 }
 
 export function constantOf(value: Value | undefined): number | undefined {

@@ -40,10 +40,13 @@ function givesTexels(fetch: FetchFact, { operands }: Sample, texture: TextureFac
     : undefined;
 }
 
+/** On two texels, the range from 0 to 1 is a fair share. */
+const isTiny = (texture: TextureFact, axis: number): boolean => (sizeOn(texture, axis)?.value ?? Infinity) <= 2;
+
 function givesUnitRange(fetch: FetchFact, { operands }: Sample, texture: TextureFact, axis: number): Slip | undefined {
   const { amount } = operands[axis]!;
   const size = sizeOn(texture, axis);
-  if (amount.value !== undefined || amount.isWhole || amount.plus(-0.5).isWhole || (size?.value ?? Infinity) <= 2)
+  if (amount.value !== undefined || amount.isWhole || amount.plus(-0.5).isWhole || isTiny(texture, axis))
     return undefined;
   const [low, high] = rangeIn(fetch.launch, amount);
   if (low >= 0 && low < 0.3 && high > 0.7 && high <= 1.001) return 'unit';
@@ -73,7 +76,8 @@ function slipOf(fetch: FetchFact, sample: Sample): { slip: Slip; axes: number[] 
     amount.varyingTerms.some(({ coefficient }) => Math.abs(coefficient) < 1);
   // A small launch may stay within one texel on one axis while it covers the other.
   const isContradicted =
-    slip === 'unit' && axes.some((axis, index) => !slips[index] && isScaledIndex(operands[axis]!.amount));
+    slip === 'unit' &&
+    axes.some((axis, index) => !slips[index] && !isTiny(texture, axis) && isScaledIndex(operands[axis]!.amount));
   return slip && !isContradicted ? { slip, axes: axes.filter((_, index) => slips[index] === slip) } : undefined;
 }
 

@@ -115,7 +115,7 @@ function report(input: RuleInput, fetch: FetchFact): Report | undefined {
   const linear = samples.filter((sample) => isLinear(sample) && readsBaseLevel(sample));
   const [sample] = linear;
   const missed = axes.filter((axis) => linear.every((each) => missOn(each, axis)));
-  if (!sample?.texture || missed.length === 0) return undefined;
+  if (!sample?.texture || missed.length === 0 || fetch.samples[0]?.mayBeDead) return undefined;
   const misses = missed.map((axis) => missOn(sample, axis)!);
   const mayBePoint = samples.some(
     (each) =>

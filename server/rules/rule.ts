@@ -28,7 +28,7 @@ export interface Rule {
 
 /** What `test` says of a way that surely occurs, or else of the first way if it objects to them all. */
 export function proven<T, R>(ways: readonly Possible<T>[], test: (fact: T) => R | undefined | false): R | undefined {
-  const results = ways.map(({ fact }) => test(fact));
+  const results = ways.map(({ fact, mayBeDead }) => !mayBeDead && test(fact));
   // A fault that takes two of a caller's choices to coincide is the caller's to avoid.
   const isCommon = 2 * results.filter(Boolean).length >= ways.length;
   const sure = results.find(
@@ -39,7 +39,7 @@ export function proven<T, R>(ways: readonly Possible<T>[], test: (fact: T) => R 
 
 /** What `test` says of the first way, provided that it objects to them all. */
 export function unanimous<T, R>(ways: readonly Possible<T>[], test: (fact: T) => R | undefined | false): R | undefined {
-  const results = ways.map(({ fact }) => test(fact));
+  const results = ways.map(({ fact, mayBeDead }) => !mayBeDead && test(fact));
   return (results.every(Boolean) && results[0]) || undefined;
 }
 

@@ -232,7 +232,7 @@ export function sizeValue(machine: Machine, type: ResolvedType, as: ResolvedType
   }
   const name = `sizeof(${type.name})`;
   return machine.remember(name, () => ({
-    ...numberOf(machine.symbol({ name, isInteger: true, min: 1 }), as),
+    ...numberOf(machine.symbol({ name, isInteger: true, isConstant: true, min: 1 }), as),
     sizeFactor: 0,
   }));
 }

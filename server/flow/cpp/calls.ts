@@ -93,7 +93,10 @@ function memberCall(
   given: readonly Argument[],
   options: CallOptions & { call: Call },
 ): Operand {
-  const smart = !isArrow && object.type.kind === 'pointer' && smartPointerMethod(machine, object, id, given);
+  const smart =
+    !isArrow &&
+    (object.type.kind === 'pointer' || object.type.kind === 'handle') &&
+    smartPointerMethod(machine, object, id, given);
   if (smart) return smart;
   const self = objectOf(machine, object, isArrow);
   if (fieldsOfType(machine, self.type).has(id))

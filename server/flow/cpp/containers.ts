@@ -28,7 +28,10 @@ export const tupleField = (index: number): string => ['first', 'second'][index] 
 export function newContainer(machine: Machine, type: ArrayType, [first]: readonly Argument[]): Value {
   if (first?.operand.type.kind === 'array' && first.operand.type.container) {
     const source = load(machine, first.operand);
-    return source.kind === 'fields' ? { ...source, type } : machine.opaque(type.name, type);
+    if (source.kind !== 'fields') return machine.opaque(type.name, type);
+    // A copy has memory of its own.
+    const isCopy = first.operand.kind === 'place' && !first.operand.isExpiring;
+    return { ...source, type, fields: new Map(source.fields.entries().filter(([key]) => !isCopy || key !== 'data')) };
   }
   const size = !first
     ? numberOf(0)
@@ -132,6 +135,7 @@ export function smartPointerMethod(
   given: readonly Argument[],
 ): Operand | undefined {
   const held = load(machine, pointer);
+  if (id !== 'get' && pointer.kind === 'place') pointer.cell.isMovedFrom = true;
   if (id === 'get' || id === 'release') return held;
   if (id !== 'reset' || pointer.kind !== 'place') return undefined;
   loseTrack(held);

@@ -24,6 +24,11 @@ export function convert(machine: Machine, argument: Argument, type: ResolvedType
       if (converted) return load(machine, converted);
     }
   }
+  if (from.kind === 'array' && from.container) {
+    const to = type.kind === 'array' && type.container ? type : from;
+    if (from.container === 'device_vector' || to.container === 'device_vector')
+      return construct(machine, to, [argument]);
+  }
   const isConstructed =
     type === dim3Type
       ? from.kind !== 'vector'

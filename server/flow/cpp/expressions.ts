@@ -17,17 +17,28 @@ import {
   unknownType,
   unsignedType,
 } from '../types';
-import { type Argument, type Operand, type Place, type Value, numberOf, uninitialized, zero } from '../values';
+import {
+  type Argument,
+  type Operand,
+  type Place,
+  type Value,
+  numberOf,
+  uninitialized,
+  zero,
+  expiring,
+} from '../values';
 import { binary, negate, sizeValue } from './arithmetic';
 import { callOperator, evaluateCall } from './calls';
 import { amountOf } from './containers';
 import { convert, initialValue } from './conversion';
 import { construct, defaultValue, destroy, fromList, hasDestructor, materialize } from './objects';
 import { basesOf, findMembers } from './scopes';
-import { isType, namedType, resolveType } from './type-resolution';
+import { isType, namedType, resolveType, spell, templateArgumentsOf } from './type-resolution';
 import { fieldPlace, objectOf, resolveName } from './variables';
 
 type Of<Kind> = Expression & { kind: Kind };
+
+const maxItems = 256;
 
 const literalTypes: Record<NumberLiteral['type'], ResolvedType> = {
   int: intType,
@@ -51,15 +62,16 @@ export function argumentsOf(machine: Machine, expressions: readonly Expression[]
 
 /** The arguments that `pattern...` stands for. */
 function expandPack(machine: Machine, node: Expression): Argument[] | undefined {
+  if (!machine.frame.pack || node.kind !== 'opaque' || !node.span.text().endsWith('...')) return undefined;
+  return forEachInPack(machine, node.parts.slice(0, 1));
+}
+
+function forEachInPack(machine: Machine, patterns: readonly Expression[]): Argument[] {
   const { pack, scope } = machine.frame;
-  const pattern = pack && node.kind === 'opaque' && node.span.text().endsWith('...') ? node.parts[0] : undefined;
-  return (
-    pattern &&
-    pack?.places.map((place) => {
-      scope.variables.set(pack.id, place);
-      return { operand: operandOf(machine, pattern), expression: pattern };
-    })
-  );
+  return pack!.places.flatMap((place) => {
+    scope.variables.set(pack!.id, place);
+    return patterns.map((pattern) => ({ operand: operandOf(machine, pattern), expression: pattern }));
+  });
 }
 
 /** The place that an expression names, or else its value. */
@@ -77,9 +89,7 @@ export function operandOf(machine: Machine, node: Expression): Operand {
     case 'string':
       return machine.remember(`"${node.value}`, () => machine.opaque('text', unknownType));
     case 'name': {
-      const found =
-        resolveName(machine, node.name) ??
-        machine.remember(node.span.text(), () => machine.opaque(node.name.id, unknownType));
+      const found = resolveName(machine, node.name) ?? unresolved(machine, node);
       return found.kind === 'number' && !machine.frame.context.bindings.has(node.name.id)
         ? { ...found, literal: node }
         : found;
@@ -111,7 +121,7 @@ export function operandOf(machine: Machine, node: Expression): Operand {
       const [argument] = argumentsOf(machine, [node.operand]);
       const type = resolveType(machine, node.type);
       if (node.type.kind === 'referenceType' && argument!.operand.kind === 'place')
-        return { ...argument!.operand, isExpiring: node.type.isRvalue };
+        return node.type.isRvalue ? expiring(argument!.operand) : { ...argument!.operand, isExpiring: false };
       return type.kind === 'unknown' && argument!.operand.type.kind === 'scalar'
         ? machine.unknown(type.name, type)
         : convert(machine, argument!, type, true);
@@ -121,10 +131,10 @@ export function operandOf(machine: Machine, node: Expression): Operand {
     case 'call':
       return evaluateCall(machine, node);
     case 'braces': {
-      const items = node.items
-        .slice(0, 256)
-        .map(({ designator, value }) => ({ designator, expression: value, operand: operandOf(machine, value) }));
-      if (items.length < node.items.length) return machine.opaque('table', unknownType);
+      if (node.items.length > maxItems) return machine.opaque('table', unknownType);
+      const items = node.items.flatMap(({ designator, value }) =>
+        argumentsOf(machine, [value]).map((item) => ({ ...item, designator })),
+      );
       return fromList(machine, node.type ? resolveType(machine, node.type) : unknownType, items);
     }
     case 'lambda':
@@ -152,10 +162,22 @@ export function operandOf(machine: Machine, node: Expression): Operand {
       destroy(machine, object, read(machine, object).type);
       return zero();
     }
-    case 'opaque':
-      for (const part of node.parts) loseTrack(evaluate(machine, part));
+    case 'opaque': {
+      const isFold = machine.frame.pack && node.span.text().includes('...');
+      const parts = isFold ? forEachInPack(machine, node.parts) : argumentsOf(machine, node.parts);
+      for (const { operand } of parts) loseTrack(load(machine, operand));
       return machine.unknown('value', unknownType);
+    }
   }
+}
+
+/** A name with template arguments is a trait, a concept or a limit. */
+function unresolved(machine: Machine, { name, span }: Of<'name'>): Value {
+  const instances = [name, ...name.qualifiers].filter(({ templateArguments }) => templateArguments);
+  const key = span.text() + instances.flatMap((part) => templateArgumentsOf(machine, part).map(spell)).join();
+  return machine.remember<Value>(key, () =>
+    instances.length > 0 ? machine.hiddenConstant(name.id, unknownType) : machine.opaque(name.id, unknownType),
+  );
 }
 
 /** A class with its own `operator new` mostly lives in managed memory. */

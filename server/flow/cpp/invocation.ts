@@ -92,7 +92,10 @@ export function invoke(
   const { declaration, context, owner, defaults = declaration } = resolved;
   const { parameters, returns, name } = declaration;
   const returnType = returns ? resolveType(machine, returns, context) : undefined;
-  const isReadable = declaration.hasBody && !isTooCostly(machine, declaration) && !isActive(machine.frame, declaration, context.bindings);
+  const isReadable =
+    declaration.hasBody &&
+    !isTooCostly(machine, declaration) &&
+    !isActive(machine.frame, declaration, context.bindings);
   const body = isReadable && isWorthReading(machine, resolved, given, self) ? declaration.body : undefined;
   if (!body) return callUnknown(machine, name.id, given, { self, declaration, returnType });
   const frame = newFrame(context, {
@@ -105,7 +108,8 @@ export function invoke(
     returnType: returns?.kind === 'referenceType' ? 'reference' : returnType,
   });
   const { steps } = machine;
-const result = runBody(machine, frame, body, () => { parameters.forEach((parameter, index) => {
+  const result = runBody(machine, frame, body, () => {
+    parameters.forEach((parameter, index) => {
       const omittedAfter = index === given.length ? given.at(-1)?.expression : undefined;
       bind(
         machine,
@@ -124,8 +128,8 @@ const result = runBody(machine, frame, body, () => { parameters.forEach((paramet
       initializeMembers(machine, { ...self, type: owner }, owner, declaration.memberInitializers);
   });
   const cost = cached(machine.costs, declaration, () => ({ calls: 0, steps: 0 }));
-cost.calls++;
-cost.steps += machine.steps - steps;
+  cost.calls++;
+  cost.steps += machine.steps - steps;
   return frame.returnType === 'reference'
     ? { ...dereference(machine, result), ...(returnType?.kind !== 'unknown' && { type: returnType }) }
     : result;
@@ -149,7 +153,14 @@ export function invokeLambda(
   const { context, scope, self, typeSpans } = home;
   const frame = newFrame(context, { caller: machine.frame, scope, self, typeSpans, returnType: unknownType });
   return runBody(machine, frame, body, () =>
-    parameters.forEach((parameter, index) => bind(machine, parameter, given[index])),
+    parameters.forEach((parameter, index) =>
+      bind(
+        machine,
+        parameter,
+        given[index] ??
+          defaultArgument(machine, parameter.value, index === given.length ? given.at(-1)?.expression : undefined),
+      ),
+    ),
   );
 }
 

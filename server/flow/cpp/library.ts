@@ -16,10 +16,11 @@ import {
   numberOf,
   uninitialized,
   zero,
+  expiring,
 } from '../values';
 import { binary, combineOptions, componentwise, extreme, operate } from './arithmetic';
 import { convert } from './conversion';
-import { isTuple, tupleField, tupleOf } from './containers';
+import { isTuple, tupleField, tupleOf, lengthOf } from './containers';
 import { construct, materialize, memberPlace } from './objects';
 import { abandon } from './statements';
 import { spell, templateArgumentsOf } from './type-resolution';
@@ -36,6 +37,12 @@ export function typeTrait(machine: Machine, name: Name): boolean | undefined {
       return typeof second === 'object' && second.kind !== 'unknown' ? spell(first) === spell(second) : undefined;
     case 'is_floating_point':
       return numeric === 'float';
+    case 'is_signed':
+      return numeric === 'signed' || numeric === 'float';
+    case 'is_unsigned':
+      return numeric === 'unsigned' || numeric === 'bool';
+    case 'is_arithmetic':
+      return numeric !== undefined;
     case 'is_integral':
       return numeric !== undefined && numeric !== 'float';
     default:
@@ -79,6 +86,10 @@ function mathematics(machine: Machine, id: string, values: readonly Value[]): Va
   const [a, b, c] = values;
   const name = id.replace(/^__(?=(sin|cos|exp|log2?|pow)f$)|^f(?=min|max|abs)|f$/g, '');
   const isKnown = roundings.has(name) || /^(min|max|clamp|abs|sqrt|pow|exp|log2?|sin|cos|fma)$|^__/.test(name);
+  const whole = constantOf(a);
+  const width = whole === undefined ? undefined : 32 - Math.clz32(whole);
+  if (width !== undefined && id === 'bit_width') return numberOf(width);
+  if (width !== undefined && /^(countl_zero|__builtin_clz|__clz)$/.test(id)) return numberOf(32 - width);
   if (!a || !isKnown) return undefined;
   const spread = componentwise(
     machine,
@@ -177,11 +188,14 @@ export function callLibrary(machine: Machine, name: Name, given: readonly Argume
       return machine.unknown(call.span.text(), intType);
     case 'move':
     case 'forward':
-      return given.length > 1
-        ? undefined
-        : first?.kind === 'place' && id === 'move'
-          ? { ...first, isExpiring: true }
-          : first;
+      return given.length > 1 ? undefined : first?.kind === 'place' && id === 'move' ? expiring(first) : first;
+    case 'size':
+      return first?.kind === 'place' && first.type.kind === 'array' ? lengthOf(machine, first) : undefined;
+    case 'addressof':
+      return first && addressOf(materialize(machine, first));
+    case 'ref':
+    case 'cref':
+      return first;
     case 'raw_pointer_cast':
     case 'device_pointer_cast':
       return values()[0];

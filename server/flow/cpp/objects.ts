@@ -6,7 +6,7 @@ import { freeResource } from '../cuda/lifetime';
 import { newReference } from '../cuda/references';
 import { loseTrack, texturesIn } from '../reach';
 import type { Machine } from '../machine';
-import { addressOf, child, load, read, write } from '../store';
+import { addressOf, child, load, read, write, fieldOf } from '../store';
 import { type RecordType, type ResolvedType, components, dim3Type, pointerTo } from '../types';
 import {
   type Argument,
@@ -25,7 +25,7 @@ import { convert, initialValue } from './conversion';
 import { argumentsOf } from './expressions';
 import { memberCallee } from './overloads';
 import { type Field, basesOf, contextIn, derivesFrom, fieldsOfType, findMembers } from './scopes';
-import { inContext } from './type-resolution';
+import { inContext, namedType } from './type-resolution';
 
 /** Elements of an array that are followed one by one. */
 export const maxElements = 32;
@@ -126,8 +126,18 @@ export function initializeMembers(
   };
   const delegated = given(type.name);
   if (delegated) return constructInto(machine, self, type, delegated);
-  for (const base of basesOf(machine, type))
-    if (base.declaration) constructInto(machine, self, base, given(base.name) ?? []);
+  for (const base of basesOf(machine, type)) {
+    const spelling = initializers.find(
+      ({ name }) => namedType(machine, name, machine.frame.context)?.name === base.name,
+    );
+    const values = spelling && argumentsOf(machine, spelling.arguments.values);
+    if (base.declaration) constructInto(machine, self, base, values ?? []);
+    else if (values) {
+      const whole = fromList(machine, base, values);
+      for (const [id, field] of fieldsOfType(machine, base))
+        write(machine, memberPlace(machine, self, id), fieldOf(machine, whole, id, field.type));
+    }
+  }
   for (const [id, { type: fieldType, member }] of fieldsOfType(machine, type)) {
     if (member?.owner !== type) continue;
     const { value: fallback, type: written } = member.declaration;

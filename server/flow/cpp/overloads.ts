@@ -1,12 +1,12 @@
 // Which function a call means, and where its body is.
-import type { FunctionDeclaration, Name, Variable } from '../../syntax/ir';
+import { type FunctionDeclaration, type Name, type Variable, type Type } from '../../syntax/ir';
 import type { Context, Machine } from '../machine';
 import { ownerOf } from '../names';
 import { type RecordType, type ResolvedType, pointerTo } from '../types';
 import type { Argument } from '../values';
 import { contextIn, contextOf, derivesFrom, findMembers } from './scopes';
 import { type TemplateArgument, completeBindings, deduce, matchPattern } from './templates';
-import { resolveType, spell } from './type-resolution';
+import { resolveType, spell, disabledType } from './type-resolution';
 
 interface Candidate {
   readonly declaration: FunctionDeclaration;
@@ -84,6 +84,17 @@ function classBindings(
   return matchPattern(machine, declaration, qualifier, owner.templateArguments, { ...home, bindings: new Map() });
 }
 
+function isDisabled(
+  machine: Machine,
+  { returns, parameters, templateParameters = [] }: FunctionDeclaration,
+  context: Context,
+): boolean {
+  const types = [returns, ...[...parameters, ...templateParameters].map(({ type }) => type)];
+  const fails = (type: Type | undefined): boolean =>
+    type?.kind === 'pointerType' ? fails(type.to) : !!type && resolveType(machine, type, context) === disabledType;
+  return types.some(fails) || [...context.bindings.values()].includes(disabledType);
+}
+
 function assess(
   machine: Machine,
   candidate: Candidate,
@@ -123,6 +134,7 @@ function assess(
       return undefined;
   } else if (callee.given.length > 0) return undefined;
   const context = { ...home, bindings };
+  if (templateParameters?.length && isDisabled(machine, declaration, context)) return undefined;
   given
     .slice(0, parameters.length)
     .forEach((argument, index) => (score += fitParameter(machine, argument, parameters[index]!, context)));
@@ -145,7 +157,8 @@ function best(ranked: readonly (Resolved | undefined)[], machine: Machine): Reso
   // Prototypes and const twins tie with the body. Other ties mean that the arguments' types are not known well enough.
   const isTwin = (other: Resolved): boolean =>
     types(other) === types(first) &&
-    (!other.declaration.hasBody || (!!first.owner && other.declaration.file === first.declaration.file));
+    (!other.declaration.hasBody ||
+      (!!first.owner && other.declaration.specifiers.has('const') !== first.declaration.specifiers.has('const')));
   return rivals.every(isTwin) ? first : undefined;
 }
 

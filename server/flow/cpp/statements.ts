@@ -12,6 +12,7 @@ import { argumentsOf, evaluate, operandOf } from './expressions';
 import { runForEach, runLoop } from './loops';
 import { destroy, materialize } from './objects';
 import { recordType, resolveType } from './type-resolution';
+import { destroyUniquePointer, isUniquePointer } from './unique-pointers';
 import { declareLocal, enumeratorValues, findLocal } from './variables';
 
 export function conditionOf(machine: Machine, test: Expression): Guard {
@@ -45,7 +46,9 @@ function destroyAll(machine: Machine, places: readonly Place[]): void {
   const { path } = machine;
   for (const place of places.toReversed()) {
     machine.path = machine.logic.and(place.cell.born, machine.alive);
-    if (machine.path !== never) destroy(machine, place);
+    if (machine.path === never) continue;
+    if (isUniquePointer(place.type)) destroyUniquePointer(machine, place);
+    else destroy(machine, place);
   }
   machine.path = path;
 }
@@ -171,6 +174,7 @@ function leave(machine: Machine, { value: expression, span }: Statement & { kind
   if (expression) {
     const operand = operandOf(machine, expression);
     const local = expression.kind === 'name' ? findLocal(scope, expression.name.id) : undefined;
+    if (local) local.cell.isMovedFrom = true;
     if (returnType === 'reference') value = addressOf(materialize(machine, operand));
     else if (
       local?.cell.owner === machine.frame &&

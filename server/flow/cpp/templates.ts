@@ -86,3 +86,29 @@ export function matchPattern(
   );
   return matches ? context.bindings : undefined;
 }
+
+const isUnknown = (argument: TemplateArgument): boolean =>
+  typeof argument !== 'number' && argument.kind === 'unknown' && argument.name !== 'void';
+
+/** The declaration of a class or variable template that the arguments select; undefined where that cannot be told. */
+export function specialise<T extends Declaration>(
+  machine: Machine,
+  declarations: readonly T[],
+  given: readonly TemplateArgument[],
+  home: Context,
+): { readonly declaration: T; readonly bindings: Bindings; readonly all: readonly TemplateArgument[] } | undefined {
+  const primary = declarations.find(({ name }) => !name.templateArguments);
+  const bindings = primary ? bindParameters(machine, primary, given, home) : home.bindings;
+  const all = primary?.templateParameters?.map(({ id }) => bindings.get(id) ?? unknownType) ?? given;
+  const specialisations = declarations
+    .filter(({ name }) => name.templateArguments)
+    .sort((a, b) => (a.templateParameters?.length ?? 0) - (b.templateParameters?.length ?? 0));
+  for (const declaration of specialisations) {
+    const matched = matchPattern(machine, declaration, declaration.name, all, home);
+    if (matched) return { declaration, bindings: matched, all };
+  }
+  const hasTest = ({ name }: T): boolean =>
+    !!name.templateArguments?.some(({ span }) => /\b(void_t|decltype)\b/.test(span.text()));
+  const isUndecided = specialisations.length > 0 && (all.some(isUnknown) || specialisations.some(hasTest));
+  return primary && !isUndecided ? { declaration: primary, bindings, all } : undefined;
+}

@@ -8,7 +8,10 @@ import { constantOf } from '../values';
 import { tupleOf } from './containers';
 import { evaluate } from './expressions';
 import { contextIn, contextOf, findMembers, findVisible } from './scopes';
-import { type TemplateArgument, bindParameters, matchPattern } from './templates';
+import { type TemplateArgument, bindParameters, specialise } from './templates';
+
+/** What `enable_if` gives where its test fails. */
+export const disabledType: ResolvedType = { kind: 'unknown', name: 'disabled' };
 
 export function isType(node: Type | Expression): node is Type {
   return node.kind.endsWith('Type') || node.kind === 'typeOf';
@@ -94,7 +97,10 @@ export function namedType(machine: Machine, name: Name, context: Context): Resol
   const known = builtInType(id);
   if (known) return known;
   const qualifier = qualifyingType(machine, name, context);
-  if (qualifier && qualifier.kind !== 'record') return id === 'type' ? qualifier : undefined;
+  if (qualifier && qualifier.kind !== 'record') {
+    if (id === 'value_type' && qualifier.kind === 'array') return qualifier.of;
+    return id === 'type' ? qualifier : undefined;
+  }
   const owner = qualifier ?? (qualifiers.length === 0 ? context.record : undefined);
   if (owner && !qualifier && owner.name === id && !name.templateArguments) return owner;
   const [member] = owner ? findMembers(machine, owner, id) : [];
@@ -128,20 +134,10 @@ function instantiate(
   given: readonly TemplateArgument[],
   home: Context,
 ): RecordType {
-  const primary = records.find((record) => !record.name.templateArguments);
-  const bindings = primary ? bindParameters(machine, primary, given, home) : home.bindings;
-  const all = primary?.templateParameters?.map(({ id }) => bindings.get(id) ?? unknownType) ?? given;
-  const specialisations = records
-    .filter((record) => record.name.templateArguments)
-    .sort((a, b) => (a.templateParameters?.length ?? 0) - (b.templateParameters?.length ?? 0));
-  for (const record of specialisations) {
-    const matched = matchPattern(machine, record, record.name, all, home);
-    if (matched) return recordType(machine, record, matched, all);
-  }
-  const isUndecided =
-    specialisations.length > 0 && all.some((each) => typeof each !== 'number' && each.kind === 'unknown');
-  if (primary && !isUndecided) return recordType(machine, primary, bindings, all);
-  return recordType(machine, { ...records[0]!, members: [], bases: [] }, noBindings, all);
+  const chosen = specialise(machine, records, given, home);
+  return chosen
+    ? recordType(machine, chosen.declaration, chosen.bindings, chosen.all)
+    : recordType(machine, { ...records[0]!, members: [], bases: [] }, noBindings, given);
 }
 
 export function spell(argument: TemplateArgument): string {
@@ -212,13 +208,28 @@ function libraryType(machine: Machine, name: Name, context: Context): ResolvedTy
     case 'shared_ptr':
     case 'device_ptr': {
       const held = typeAt(0);
-      return { kind: 'pointer', name: id, to: held.kind === 'array' && !held.container ? held.of : held };
+      return {
+        kind: 'pointer',
+        name: id,
+        to: held.kind === 'array' && !held.container ? held.of : held,
+        deleter: name.templateArguments.length > 1 ? typeAt(1) : undefined,
+      };
     }
     case 'conditional':
     case 'conditional_t': {
       const test = argument(0);
       return typeof test === 'number' ? typeAt(test ? 1 : 2) : unknownType;
     }
+    case 'enable_if':
+    case 'enable_if_t': {
+      const result = name.templateArguments.length > 1 ? typeAt(1) : ({ kind: 'unknown', name: 'void' } as const);
+      return argument(0) === 0 ? disabledType : result;
+    }
+    case 'remove_cv':
+    case 'remove_cvref_t':
+    case 'remove_reference':
+    case 'decay':
+    case 'type_identity_t':
     case 'remove_const':
     case 'remove_const_t':
     case 'remove_cv_t':

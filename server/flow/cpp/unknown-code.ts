@@ -1,13 +1,15 @@
 // What a call to code that is not read may do: keep its arguments, write through them, and call them.
 import type { FunctionDeclaration, Type } from '../../syntax/ir';
 import { optionsOf, under } from '../choices';
+import { runOnDevice } from '../cuda/launch';
 import type { Machine } from '../machine';
-import { doubt, loseTrack } from '../reach';
+import { doubt, loseTrack, holdsTextures } from '../reach';
 import { load, read } from '../store';
 import { type ResolvedType, unknownType } from '../types';
 import { type Argument, type Operand, type Place, type Value, constantOf, numberOf } from '../values';
-import { invokeLambda } from './invocation';
-import { fieldsOfType } from './scopes';
+import { invokeLambda, invoke } from './invocation';
+import { memberCallee, resolveCall } from './overloads';
+import { fieldsOfType, findMembers } from './scopes';
 import { memberPlace } from './objects';
 
 interface Known {
@@ -26,10 +28,20 @@ function identity(value: Value): string | undefined {
   return value.kind === 'unknown' ? `#${value.id}` : undefined;
 }
 
+/** Thrust and CUB run the functors that they are given. */
+function callFunctor(machine: Machine, functor: Value): void {
+  const [member] = functor.type.kind === 'record' ? findMembers(machine, functor.type, 'operator()') : [];
+  if (!member?.declaration.specifiers.has('__device__') || machine.launch) return;
+  const resolved = resolveCall(machine, memberCallee(machine, member.owner, 'operator()'), []);
+  const self = machine.newPlace(functor, functor.type);
+  if (resolved) runOnDevice(machine, resolved, [], [], undefined, () => invoke(machine, resolved, [], { self }));
+}
+
 function expose(machine: Machine, { operand, expression }: Argument, parameter: Type | undefined): void {
   const name = expression?.span.text().replace(/^&/, '') ?? 'value';
   const value = load(machine, operand);
   loseTrack(value);
+  if (value.type.kind === 'record' && holdsTextures(value)) callFunctor(machine, value);
   for (const { value: option } of optionsOf(machine, value)) {
     if (option.kind === 'lambda' && !machine.calledLambdas.has(option.lambda)) {
       machine.calledLambdas.add(option.lambda);
@@ -38,6 +50,7 @@ function expose(machine: Machine, { operand, expression }: Argument, parameter: 
     if (option.kind === 'pointer' && !option.target.cell.memory && !(parameter && isReadOnly(parameter)))
       doubt(machine, option.target, name);
   }
+  if (operand.kind === 'place' && operand.type.kind === 'pointer') operand.cell.isMovedFrom = true;
   if (operand.kind !== 'place' || (operand.type.kind === 'array' && !operand.type.container)) return;
   // Without a declaration, only a variable that has no real value yet is taken to be an out-parameter.
   const looksEmpty =
@@ -57,7 +70,7 @@ export function callUnknown(
   const values = [...(self ? [read(machine, self)] : []), ...given.map(({ operand }) => load(machine, operand))];
   given.forEach((argument, index) => expose(machine, argument, declaration?.parameters[index]?.type));
   if (self && declaration?.hasBody) {
-loseTrack(read(machine, self));
+    loseTrack(read(machine, self));
     for (const field of fieldsOfType(machine, self.type).keys())
       if (declaration.mentions.has(field)) doubt(machine, memberPlace(machine, self, field), field);
   } else if (self) doubt(machine, self, id);

@@ -13,7 +13,9 @@ import { construct, defaultValue, hasDestructor, materialize, memberPlace } from
 import { memberCallee } from './overloads';
 import { contextIn, contextOf, fieldsOfType, findMembers, findVisible } from './scopes';
 import { typeTrait } from './library';
+import { specialise } from './templates';
 import { inContext, qualifyingType, resolveType, templateArgumentsOf } from './type-resolution';
+import { isUniquePointer } from './unique-pointers';
 
 export function findLocal(scope: Scope | undefined, id: string): Place | undefined {
   for (let each = scope; each; each = each.outer) {
@@ -43,7 +45,7 @@ export function resolveName(machine: Machine, name: Name): Operand | undefined {
       machine.launch?.builtIns.get(id) ??
       (typeof bound === 'number' ? numberOf(bound) : undefined);
     if (local) return local;
-    if (bound) return machine.remember(`parameter ${id}`, () => machine.unknown(id, intType));
+    if (bound) return machine.remember(`parameter ${id}`, () => machine.hiddenConstant(id, intType));
   }
   const constant = constants.get(id);
   if (constant !== undefined) return numberOf(constant);
@@ -72,10 +74,22 @@ export function resolveName(machine: Machine, name: Name): Operand | undefined {
       callee: { id, candidates, name, given: templateArgumentsOf(machine, name) },
     };
   }
+  if (name.templateArguments) return templateVariable(machine, declarations, name);
   const [first] = declarations
     .filter(({ kind }) => kind === 'variable' || kind === 'enum')
     .sort((a, b) => Number(a.specifiers.has('extern')) - Number(b.specifiers.has('extern')));
   return first && declaredValue(machine, first, id, contextOf(machine, first));
+}
+
+function templateVariable(machine: Machine, declarations: readonly Declaration[], name: Name): Value | undefined {
+  const variables = declarations.filter((each) => each.kind === 'variable');
+  const home = variables[0] && contextOf(machine, variables[0]);
+  const chosen = home && specialise(machine, variables, templateArgumentsOf(machine, name), home);
+  if (!chosen || !isConstant(chosen.declaration, intType)) return undefined;
+  const { declaration, bindings } = chosen;
+  return inContext(machine, { ...home, bindings }, () =>
+    variableValue(machine, declaration, resolveType(machine, declaration.type), true),
+  );
 }
 
 function enumerationsNamed(machine: Machine, { id, qualifiers }: Name): readonly Declaration[] {
@@ -198,6 +212,8 @@ function variableValue(machine: Machine, variable: Variable, type: ResolvedType,
   const [argument] = argumentsOf(machine, value ? [value] : []);
   if (!argument) return defaultValue(machine, type, isZeroed, name.id);
   const initial = initialValue(machine, argument, type, declarator);
+  const isHidden = variable.specifiers.has('constexpr') && type.kind === 'scalar' && constantOf(initial) === undefined;
+  if (isHidden && (initial.kind !== 'number' || initial.amount.symbol)) return machine.hiddenConstant(name.id, type);
   const isUnknownClass = type.kind === 'unknown' && type.name !== 'auto' && initial.kind === 'number';
   // A number put into a type that analysis does not know may have lost its fraction there.
   return isUnknownClass && !initial.amount.isWhole ? machine.unknown(name.id, type) : initial;
@@ -250,7 +266,7 @@ export function localPlace(
     scopeEnd: machine.frame.blockEnd,
     isConstant: specifiers.has('const'),
   });
-  if (hasDestructor(machine, place.type)) machine.locals.push(place);
+  if (hasDestructor(machine, place.type) || isUniquePointer(place.type)) machine.locals.push(place);
   return place;
 }
 

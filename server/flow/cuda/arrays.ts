@@ -38,7 +38,11 @@ function newArray(
     // A width of 0 is a placeholder that unseen code fills in, and so are the other sizes.
     const sizes = value.size[0]?.amount.value === 0 ? { size: [] } : { shape: shapeOf(value) };
     const array = { ...value, ...sizes, call, bindings: machine.frame.context.bindings };
-    if (!machine.logic.isGuess(guard) && (machine.isWholeProgram || variants.length <= 2))
+    if (
+      !machine.logic.isGuess(guard) &&
+      !machine.logic.mayBeImpossible(machine.path) &&
+      (machine.isWholeProgram || variants.length <= 2)
+    )
       machine.facts.arrays.push(array);
     machine.lifetimes.set(array, beginLifetime(machine));
     return { guard, value: { kind: 'array', type: value.levels ? mipmappedType : arrayType, array } as const };

@@ -203,7 +203,7 @@ export function copy(machine: Machine, id: string, given: readonly Argument[], c
   if (!describe) return false;
   const variants = variantsOf(machine, (pick) => describe((index) => Reader.of(machine, pick, given[index])));
   for (const { guard, value } of variants)
-    if (!machine.logic.isGuess(guard))
+    if (!machine.logic.isGuess(guard) && !machine.logic.mayBeImpossible(machine.path))
       machine.facts.copies.push({ ...value, call, bindings: machine.frame.context.bindings });
   const [to, from, size] = given.map(({ operand }) => load(machine, operand));
   if (to && from && (id === 'cudaMemcpy' || id === 'cuMemcpyHtoD')) copyContent(machine, to, from, size);
