@@ -1,5 +1,5 @@
 import { type FetchFact, History, type Sample, type TextureFact } from '../flow/facts';
-import type { Polynomial } from '../flow/polynomial';
+import { type Polynomial, isWholeNumber } from '../flow/polynomial';
 import { isIntegerType } from '../flow/types';
 import { isNormalized, isOwnIndex, positionAxes, rangeIn, sizeOn } from './coordinates';
 import { extend, fix, surround } from './edits';
@@ -21,8 +21,11 @@ function givesTexels(fetch: FetchFact, { operands }: Sample, texture: TextureFac
   const repeats = mode !== 'clamp' && mode !== 'border';
   const [, high] = rangeIn(fetch.launch, amount);
   if (high < clearlyOutside) return undefined;
+  // Where the texture repeats, a step with a fraction tiles it.
   const isWhole = ({ coefficient, symbols }: Polynomial['terms'][number]): boolean =>
-    Math.abs(coefficient) >= 1 && symbols.every(({ isInteger }) => isInteger);
+    (!repeats || isWholeNumber(coefficient)) &&
+    Math.abs(coefficient) >= 1 &&
+    symbols.every(({ isInteger }) => isInteger);
   if (amount.value !== undefined)
     return (history & History.index || isIntegerType(type)) && (!repeats || Number.isInteger(2 * amount.value))
       ? 'texels'

@@ -1,4 +1,4 @@
-import { type FetchFact, History, type Quantity, type Sample } from '../flow/facts';
+import { type FetchFact, History, type Quantity, type Sample, type TextureFact } from '../flow/facts';
 import type { Polynomial } from '../flow/polynomial';
 import { isIntegerType } from '../flow/types';
 import type { Expression } from '../syntax/ir';
@@ -9,6 +9,8 @@ import { type Report, type Rule, type RuleInput, nameAt, quote, setAt } from './
 
 /** `corner`: between two texels. `nextCorner`: `x + 1.0f`, which may be meant. `endpoints`: i / (n - 1). */
 type Miss = 'corner' | 'nextCorner' | 'endpoints';
+
+const maxCompared = 32;
 
 /** A stride of two or more with an offset, as in `2 * x + 1`, averages neighbours on purpose. */
 function isDownsampling(position: Polynomial): boolean {
@@ -44,6 +46,21 @@ function missOn(sample: Sample, axis: number): Miss | undefined {
   return knot && knot.isWhole && !quantity.amount.isWhole && !isDownsampling(knot) && !position.plus(-0.5).isWhole
     ? 'endpoints'
     : undefined;
+}
+
+/** A kernel that reads a texel at its centre and at its edge too knows the difference, as on a staggered grid. */
+function readsEdgesOnPurpose({ launch }: FetchFact, texture: TextureFact, axis: number): boolean {
+  const samples = (launch?.fetches ?? [])
+    .flatMap(({ samples: ways }) => ways.map(({ fact }) => fact))
+    .filter((each) => each.texture?.sampler === texture.sampler)
+    .slice(0, maxCompared);
+  const isEdgeOf = (edge: Sample, middle: Sample): boolean =>
+    edge.operands.every((operand, index) =>
+      index === axis
+        ? inTexels(edge, axis)?.plus(0.5).equals(inTexels(middle, axis))
+        : operand?.amount.equals(middle.operands[index]?.amount),
+    );
+  return samples.some((edge) => missOn(edge, axis) && samples.some((middle) => isEdgeOf(edge, middle)));
 }
 
 function addHalf(expression: Expression, needsParentheses: boolean): Edits {
@@ -128,8 +145,11 @@ function report(input: RuleInput, fetch: FetchFact): Report | undefined {
   const message = misses.includes('endpoints')
     ? `Misses the texel centres: ${filter}, and ${names} runs as i / (n - 1), where the centres lie at (i + 0.5) / n.`
     : `Reads halfway between ${['two', 'four', 'eight'][missed.length - 1]} texels: ${filter}, and ${names} ${are}${isNormalized(sample.texture) ? ' of texels' : ''}.`;
+  const mayBeMeant = missed.every(
+    (axis, index) => misses[index] === 'nextCorner' || readsEdgesOnPurpose(fetch, sample.texture!, axis),
+  );
   return {
-    severity: mayBePoint || misses.every((miss) => miss === 'nextCorner') ? 'hint' : 'warning',
+    severity: mayBePoint || mayBeMeant ? 'hint' : 'warning',
     at: fetch.call.span,
     message,
     evidence: [

@@ -114,6 +114,8 @@ function namespacesOf({ namespaces, name }: Declaration): string[] {
   return [...namespaces, ...name.qualifiers.map(({ id }) => id)].filter((id) => id !== '');
 }
 
+const libraryNamespaces = new Set(['std', 'thrust', 'cub', 'cuda', 'cv', 'boost']);
+
 /** The declarations at namespace scope that a name stands for: those of the innermost namespace that has any. */
 export function findVisible(machine: Machine, name: Name, context: Context): readonly Declaration[] {
   const all = machine.lookups.visible(context.unit, name.id);
@@ -123,6 +125,9 @@ export function findVisible(machine: Machine, name: Name, context: Context): rea
     if (isOutOfLineMember(machine, declaration, context.unit)) return false;
     return !qualifier || namespacesOf(declaration).at(-1) === qualifier || declaration.name.id === qualifier;
   });
+  // A namespace may have taken the name over with `using`.
+  if (candidates.length === 0 && qualifier && !libraryNamespaces.has(qualifier))
+    return all.filter((each) => each.kind !== 'function' && !isOutOfLineMember(machine, each, context.unit));
   if (candidates.length < 2) return candidates;
   const here = context.namespaces.filter((id) => id !== '');
   const byNearness = new Map<number, Declaration[]>();
