@@ -2,13 +2,13 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Backend, CompilerMessage } from '../model/trace';
 import { judgeReplay } from '../native/capture/verdict';
-import { RunFailure, type RunnerSettings } from '../native/protocol';
+import { type FailureKind, RunFailure, type RunnerSettings } from '../native/protocol';
 import { Runner } from '../native/runner-client';
 import { noteNotices } from '../panel/notices';
 import { shownPath } from './check-formats/report';
 import { exitStatus } from './exit';
 import { type Job, type JobOptions, prepareJob } from './sample/job';
-import { asJson, asText, type Outcome } from './sample/output';
+import { asFailedLaunch, asJson, asText, type Outcome } from './sample/output';
 
 interface SampleOptions extends JobOptions, Pick<RunnerSettings, 'cudaPath' | 'compiler'> {
   readonly backend: Backend | 'auto';
@@ -16,6 +16,9 @@ interface SampleOptions extends JobOptions, Pick<RunnerSettings, 'cudaPath' | 'c
   readonly html?: string;
   readonly timeout?: string;
 }
+
+const progressMilliseconds = 5000;
+const failuresOfLaunch: readonly FailureKind[] = ['fault', 'timeout', 'outOfMemory', 'refused'];
 
 function runnerSettings({ cudaPath, compiler, timeout }: SampleOptions): RunnerSettings {
   if (timeout === undefined) return { cudaPath, compiler };
@@ -27,9 +30,24 @@ function describeMessage({ severity, message, at }: CompilerMessage): string {
   return `${at ? `${shownPath(at.file)}:${at.line}:${at.column}: ` : ''}${severity}: ${message}`;
 }
 
+/** A large launch takes the CPU a while. */
+function progressReporter(): (done: number) => void {
+  let reported = performance.now();
+  return (done) => {
+    if (done === 0 || performance.now() - reported < progressMilliseconds) return;
+    reported = performance.now();
+    console.error(`Running on the CPU: ${Math.floor(done * 100)}%`);
+  };
+}
+
 async function runJob(runner: Runner, job: Job, backend: SampleOptions['backend']): Promise<Outcome> {
   const { kernel, source, launch, capture } = job;
-  const summary = await runner.run({ source, launch, backend });
+  const summary = await runner.run({ source, launch, backend }, { onProgress: progressReporter() }).catch((error) => {
+    // What went wrong may be one of our guesses.
+    const isOfLaunch = error instanceof RunFailure && failuresOfLaunch.includes(error.kind);
+    if (isOfLaunch) console.error(asFailedLaunch(job));
+    throw error;
+  });
   const accuracy = await runner.ask(summary.id, 'accuracy', []);
   const replay =
     capture && (await judgeReplay(capture, launch, (...stretch) => runner.ask(summary.id, 'bytes', stretch)));

@@ -30,6 +30,8 @@ export interface DeviceSource {
   readonly defines: readonly string[];
   /** nvcc's `--use_fast_math`. */
   readonly fastMath?: boolean;
+  /** Headers that the project includes and that were not found, which may be why the code does not compile. */
+  readonly missingHeaders?: readonly string[];
 }
 
 /** A whole line that makes the compiler report the next line as `line` of `file`. */
@@ -42,7 +44,7 @@ export function siteMarker(site: number): string {
   return `TEXELSCOPE_SITE(${site}) `;
 }
 
-/** A `bool` is a `u8`, and an enumeration an `s32`. */
+/** A `bool` is a `u8`, and an enumeration an `s32` unless it names another type. */
 export const scalarTypes = [...plainTypes, 'u64', 's64', 'f64'] as const;
 export type ScalarType = (typeof scalarTypes)[number];
 
@@ -132,7 +134,7 @@ export interface Launch {
   readonly symbols: readonly NamedValue[];
   readonly buffers: readonly LaunchBuffer[];
   readonly textures: readonly LaunchTexture[];
-  /** By dotted path, with names for indices: `grid`, `arguments.width`, `textures.image.sampler.filter`. Executors ignore it. */
+  /** By dotted path, with names for indices: `grid`, `arguments.width`, `textures.image.sampler.filter`. */
   readonly origins: Readonly<Record<string, Origin>>;
 }
 

@@ -13,8 +13,14 @@ export interface Memory extends Freeable {
   readonly size: number;
   write(bytes: Uint8Array, offset?: number): void;
   read(offset: number, length: number): Uint8Array;
-  /** Changes when the contents do. */
-  fingerprint(): bigint;
+  /** Changes when the contents of a stretch do, and is 0 for zeros. Both ends are rounded up to 8 bytes. */
+  fingerprint(offset: number, length: number): bigint;
+}
+
+/** The address and the number of the 8-byte words that a fingerprint covers. */
+export function wordsOf(address: bigint, offset: number, length: number): [bigint, number] {
+  const first = Math.ceil(offset / 8);
+  return [address + BigInt(first * 8), Math.ceil((offset + length) / 8) - first];
 }
 
 export interface Handle extends Freeable {

@@ -1,6 +1,6 @@
 // A run as JSON and as text.
 import { counted } from '../../model/counted';
-import { type Launch, type NamedValue, originOf, type Value } from '../../model/launch';
+import { type Launch, type NamedValue, type Origin, originOf, type Value } from '../../model/launch';
 import { formatShare, formatValue, formatValues } from '../../model/numerals';
 import { siteFindings } from '../../model/site-findings';
 import type { RunSummary, SiteAccuracy } from '../../model/trace';
@@ -81,6 +81,17 @@ function describeLaunch(launch: Launch): string[] {
   ];
 }
 
+const howToSet = 'Values marked "default" are guesses. Change one with --set, as in --set arguments.NAME=VALUE.';
+
+export function asFailedLaunch({ kernel, launch, notes }: Pick<Outcome, 'kernel' | 'launch' | 'notes'>): string {
+  return [`The launch of ${kernel}:`, ...describeLaunch(launch), '', ...notes, ...hintsAbout(launch)].join('\n');
+}
+
+function hintsAbout({ origins }: Launch): string[] {
+  const isGuess = ([path, { kind }]: [string, Origin]): boolean => kind === 'default' && /^(arguments|symbols)/.test(path);
+  return Object.entries(origins).some(isGuess) ? [howToSet] : [];
+}
+
 export function asText({ launch, summary, accuracy, notes, replay }: Outcome): string {
   const sites = summary.sites.flatMap((site, index) => {
     const { fetches, onCentres, outOfRange } = site;
@@ -93,7 +104,8 @@ export function asText({ launch, summary, accuracy, notes, replay }: Outcome): s
     ];
   });
   const printed = summary.printed ? ['The kernel printed:', summary.printed.trimEnd()] : [];
-  const closing = [...printed, ...notes, ...(replay ? [replay.text] : [])];
+  const isIdle = summary.sites.every(({ fetches }) => fetches === 0);
+  const closing = [...printed, ...notes, ...(isIdle ? hintsAbout(launch) : []), ...(replay ? [replay.text] : [])];
   return [
     `${summary.kernel} ran on the ${summary.backend.toUpperCase()} (${summary.device}): ${counted(summary.fetches, 'fetch', 'fetches')}.`,
     '',

@@ -93,7 +93,8 @@ export function patternData(name: PatternName, layout: DataLayout): Uint8Array[]
   const white = whiteOf(layout);
   // An index counts on, and starts again where a narrow integer or a compressed format runs out.
   const period = isCompressed(type) ? 256 : /^[us](8|16)$/.test(type) ? white + 1 : Infinity;
-  const scale = name !== 'index' ? white : isCompressed(type) ? 1 / 255 : 1;
+  const isUnscaled = name === 'index' || (name === 'ones' && period === Infinity);
+  const scale = !isUnscaled ? white : isCompressed(type) ? 1 / 255 : 1;
   return eachLevel(layout, (level) => {
     if (name === 'zeros' && !isCompressed(type)) return new Uint8Array(dataBytes(layout, level));
     const shade = shades[name]({ size: levelSize(layout, level), isVolume: layout.shape === '3D' });

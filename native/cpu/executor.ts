@@ -3,9 +3,9 @@ import koffi, { type LibraryHandle } from 'koffi/indirect';
 import { type DeviceSource, volumeOf } from '../../model/launch';
 import type { Texture } from '../../model/texture';
 import { alignUp } from '../../model/value-layout';
-import { checkArguments, checkSymbol } from '../device/signature';
+import { checkSymbol, passedArguments } from '../device/signature';
 import { Entries, entryBytes } from '../device/structs';
-import { type Executor, type Invocation, type Memory, type Program, Scope, type Storage } from '../executor';
+import { type Executor, type Invocation, type Memory, type Program, Scope, type Storage, wordsOf } from '../executor';
 import { RunFailure, type RunnerSettings } from '../protocol';
 import { scratchFolder } from '../scratch';
 import { HostCompiler } from './host-compiler';
@@ -76,7 +76,7 @@ export class CpuExecutor implements Executor {
         scheduler.read(bytes, address + BigInt(offset), length);
         return bytes;
       },
-      fingerprint: () => BigInt(scheduler.fingerprint(address, padded / 8)),
+      fingerprint: (offset, length) => BigInt(scheduler.fingerprint(...wordsOf(address, offset, length))),
       free: () => scheduler.free(address, padded),
     };
   }
@@ -97,7 +97,7 @@ export class CpuExecutor implements Executor {
     const parameterSize = library.func('size_t texelscope_parameter(int)');
     const sizes: number[] = [];
     while (parameterSize(sizes.length) > 0) sizes.push(parameterSize(sizes.length));
-    checkArguments(invocation.arguments, sizes);
+    const passed = passedArguments(invocation.arguments, sizes);
     const findVariable = library.func('void texelscope_variable(int, void *)');
     invocation.symbols.forEach((symbol, i) => {
       const found = new BigUint64Array(2);
@@ -110,7 +110,7 @@ export class CpuExecutor implements Executor {
       memory.write(bytes);
       return memory.address;
     };
-    const table = place(new Uint8Array(BigUint64Array.from(invocation.arguments, ({ bytes }) => place(bytes)).buffer));
+    const table = place(new Uint8Array(BigUint64Array.from(passed, place).buffer));
     const requests = new Entries(new Uint8Array(new ArrayBuffer(volumeOf(invocation.block) * entryBytes)));
     const geometry = Uint32Array.of(...invocation.grid, ...invocation.block);
     this.scheduler.prepare(

@@ -1,8 +1,8 @@
 // Builds the scheduler and kernels as shared libraries, with GCC or Clang.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { cpus } from 'node:os';
+import { accessSync, constants, existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 import { type DeviceSource, lineMarker } from '../../model/launch';
 import { compileFailure, describeError, errorsIn } from '../device/compiler-log';
@@ -45,14 +45,13 @@ const linkOptions = [
 ];
 
 const dynamicSharedArray = /\b(?:extern\s+__shared__|__shared__\s+extern)\b([^;[]*?)(\w+)\s*\[\s*\]([^;]*);/g;
-const externVariable =
-  /\b(?:extern\s+__(?:constant|device)__|__(?:constant|device)__\s+extern)\b[^;(){}=[]*\b(\w+)\s*[;[]/g;
 
 /** Errors that mean the CPU lacks something, with the name of that thing. */
 const lacking = [
   /unsupported: ([\w ]+)/,
   /^(?:use of undeclared identifier )?'((?:__|cuda|cub\b|thrust|nvcuda|curand|atomic|clock64)\w*)'(?:$| was not| has not| does not)/,
   /^'?((?:cu|nv|mma|thrust|cooperative_groups)[\w/]*(?:\.h|\.cuh|\/\w+))'?(?:: No such file| file not found)/,
+  /^(?:use of undeclared identifier )?'((?:erfc?inv|erfcx|normcdfinv|cyl_bessel_i[01]|r?norm)f?)'/,
   /^'(\w+)' (?:is not a member of|in namespace) '(?:cg|cooperative_groups)'/,
 ];
 
@@ -78,17 +77,9 @@ function bindDynamicShared(text: string): string {
   });
 }
 
-/** As nvcc does, takes an `extern` device variable that is declared nowhere else for a definition. */
-function defineExternVariables(text: string): string {
-  return text.replace(externVariable, (declaration, name: string) => {
-    const declarations = text.match(new RegExp(`__(?:constant|device)__[^;(){}=]*\\b${name}\\s*[;[={]`, 'g'));
-    return declarations?.length === 1 ? declaration.replace(/\bextern\b/, '') : declaration;
-  });
-}
-
 /** Rewrites what no macro can. */
 function forHost(text: string): string {
-  return defineExternVariables(bindDynamicShared(text)).replace(/\b__asm(?:__)?\b/g, 'asm');
+  return bindDynamicShared(text).replace(/\b__asm(?:__)?\b/g, 'asm');
 }
 
 function exportsOf(kernel: string, symbols: readonly string[]): string {
@@ -100,6 +91,17 @@ function exportsOf(kernel: string, symbols: readonly string[]): string {
       const texelscope::Variable texelscope_all[] = {${variables}{}};
       *texelscope_found = texelscope_all[texelscope_index];
     }\n`;
+}
+
+/** Where the home folder is read-only, as in many containers, the runner's own temporary folder has to do. */
+function writableCache(): string {
+  try {
+    mkdirSync(cacheFolder(), { recursive: true });
+    accessSync(cacheFolder(), constants.W_OK);
+    return cacheFolder();
+  } catch {
+    return tmpdir();
+  }
 }
 
 export class HostCompiler {
@@ -137,16 +139,17 @@ export class HostCompiler {
     if (this.folder) return this.folder;
     const files = sharedFiles();
     const key = JSON.stringify([this.path, this.name, cpus()[0]?.model, options, files]);
-    const folder = path.join(cacheFolder(), `cpu-${createHash('sha256').update(key).digest('hex').slice(0, 16)}`);
+    const folder = path.join(writableCache(), `cpu-${createHash('sha256').update(key).digest('hex').slice(0, 16)}`);
     if (!existsSync(folder)) Scope.during((scope) => this.buildShared(files, folder, scope));
     return (this.folder = folder);
   }
 
   private buildShared(files: Record<string, string>, folder: string, scope: Scope): void {
-    mkdirSync(cacheFolder(), { recursive: true });
-    const draft = scope.own(scratchFolder(cacheFolder())).path;
-    mkdirSync(path.join(draft, 'include'));
-    for (const [name, text] of Object.entries(files)) writeFileSync(path.join(draft, name), text);
+    const draft = scope.own(scratchFolder(path.dirname(folder))).path;
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(path.dirname(path.join(draft, name)), { recursive: true });
+      writeFileSync(path.join(draft, name), text);
+    }
     this.run(draft, [...linkOptions, 'scheduler.cpp', '-o', `scheduler${suffix}`]);
     // Clang's precompiled headers remember their folder, which is about to be renamed.
     if (!this.name.includes('clang')) this.run(draft, ['-x', 'c++-header', 'prelude.h', '-o', 'prelude.h.gch']);

@@ -12,6 +12,8 @@ TEXELSCOPE_MIN_MAX_PAIR(long long, unsigned long long)
 TEXELSCOPE_MIN_MAX_PAIR(float, double)
 inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
 inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
+inline long long llmin(long long a, long long b) { return min(a, b); }
+inline long long llmax(long long a, long long b) { return max(a, b); }
 
 inline float rsqrtf(float x) { return 1 / sqrt((double)x); }
 inline float rsqrt(float x) { return rsqrtf(x); }
@@ -20,6 +22,9 @@ inline float rcbrtf(float x) { return 1 / cbrt((double)x); }
 inline float rhypotf(float x, float y) { return 1 / hypotf(x, y); }
 inline float norm3df(float x, float y, float z) { return sqrt((double)x * x + (double)y * y + (double)z * z); }
 inline float rnorm3df(float x, float y, float z) { return 1 / norm3df(x, y, z); }
+inline float norm4df(float x, float y, float z, float w) { return hypot(hypot((double)x, y), hypot((double)z, w)); }
+inline float rnorm4df(float x, float y, float z, float w) { return 1 / norm4df(x, y, z, w); }
+inline float normcdff(float x) { return erfc(-x * M_SQRT1_2) / 2; }
 inline float fdividef(float x, float y) { return x / y; }
 inline float __saturatef(float x) { return x > 0 ? min(x, 1.0f) : 0; }
 inline void sincos(float x, float* sine, float* cosine) { *sine = sinf(x), *cosine = cosf(x); }
@@ -37,6 +42,9 @@ inline void sincos(float x, float* sine, float* cosine) { *sine = sinf(x), *cosi
 #define __sincosf(x, sine, cosine) sincos(float(x), sine, cosine)
 #define sinpif(x) float(sin(M_PI * (x)))
 #define cospif(x) float(cos(M_PI * (x)))
+#define sinpi(x) sin(M_PI * (x))
+#define cospi(x) cos(M_PI * (x))
+#define sincospif(x, sine, cosine) void((*(sine) = sinpif(x), *(cosine) = cospif(x)))
 #define __fdividef fdividef
 #define __fsqrt_rn sqrtf
 #define __frsqrt_rn rsqrtf
@@ -58,6 +66,8 @@ inline float __frcp_rn(float x) { return 1 / x; }
     const float nearest = x;                                                                \
     return (nearest - x) * (limit - x) < 0 ? nextafterf(nearest, limit) : nearest;          \
   }                                                                                         \
+  inline float __int2float_##suffix(int x) { return __double2float_##suffix(x); }           \
+  inline float __uint2float_##suffix(unsigned x) { return __double2float_##suffix(x); }     \
   inline float __fadd_##suffix(float a, float b) { return __double2float_##suffix((double)a + b); } \
   inline float __fsub_##suffix(float a, float b) { return __double2float_##suffix((double)a - b); } \
   inline float __fmul_##suffix(float a, float b) { return __double2float_##suffix((double)a * b); } \
@@ -115,11 +125,36 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned picks) {
   for (int i = 0; i < 4; i++) result |= (((uint64_t)high << 32 | low) >> 8 * (picks >> 4 * i & 7) & 0xff) << 8 * i;
   return result;
 }
+
+// The video instructions, on four bytes or two halves of a word. `a` and `b` are one lane of each operand.
+#define TEXELSCOPE_LANES(name, Lane, result)                                       \
+  inline unsigned name(unsigned first, unsigned second) {                          \
+    const int bits = 8 * sizeof(Lane), high = (1 << (bits - (Lane(-1) < 0))) - 1;  \
+    const int low = Lane(-1) < 0 ? -high - 1 : 0;                                  \
+    unsigned word = 0;                                                             \
+    for (int shift = 0; shift < 32; shift += bits) {                               \
+      const int a = Lane(first >> shift), b = Lane(second >> shift);               \
+      word |= ((result) & ((1u << bits) - 1)) << shift;                            \
+    }                                                                              \
+    return word;                                                                   \
+  }
+#define TEXELSCOPE_VIDEO(unsignedName, signedName, result)                                                    \
+  TEXELSCOPE_LANES(unsignedName##4, uint8_t, result) TEXELSCOPE_LANES(unsignedName##2, uint16_t, result)      \
+  TEXELSCOPE_LANES(signedName##4, int8_t, result) TEXELSCOPE_LANES(signedName##2, int16_t, result)
+TEXELSCOPE_VIDEO(__vabsdiffu, __vabsdiffs, abs(a - b))
+TEXELSCOPE_VIDEO(__vaddus, __vaddss, max(low, min(a + b, high)))
+TEXELSCOPE_VIDEO(__vsubus, __vsubss, max(low, min(a - b, high)))
+TEXELSCOPE_VIDEO(__vavgu, __vavgs, (a + b + (a + b >= 0)) >> 1)
+TEXELSCOPE_VIDEO(__vminu, __vmins, min(a, b))
+TEXELSCOPE_VIDEO(__vmaxu, __vmaxs, max(a, b))
+TEXELSCOPE_VIDEO(__vcmpgtu, __vcmpgts, -(a > b))
+TEXELSCOPE_VIDEO(__vcmpltu, __vcmplts, -(a < b))
 inline unsigned __vsadu4(unsigned a, unsigned b) {
   unsigned sum = 0;
-  for (int shift = 0; shift < 32; shift += 8) sum = __usad(a >> shift & 0xff, b >> shift & 0xff, sum);
+  for (int shift = 0; shift < 32; shift += 8) sum += __vabsdiffu4(a, b) >> shift & 0xff;
   return sum;
 }
+
 template <class T>
 inline T __dp4a(T a, T b, T sum) {
   for (int shift = 0; shift < 32; shift += 8) sum += (a << shift >> 24) * (b << shift >> 24);
@@ -131,3 +166,9 @@ inline T __ldg(const T* address) { return *address; }
 #define __ldca __ldg
 #define __ldcg __ldg
 #define __ldcs __ldg
+template <class T>
+inline void __stwb(T* address, std::common_type_t<T> value) { *address = value; }
+#define __stcg __stwb
+#define __stcs __stwb
+
+inline long long clock64() { return clock(); }

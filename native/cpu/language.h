@@ -15,7 +15,7 @@
 #define __host__
 #define __global__
 #define __constant__
-#define __managed__
+#define __device_builtin__
 #define __grid_constant__
 #define __noinline__
 #define __launch_bounds__(...)
@@ -35,6 +35,8 @@ enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cuda
 enum cudaTextureAddressMode { cudaAddressModeWrap, cudaAddressModeClamp, cudaAddressModeMirror, cudaAddressModeBorder };
 enum cudaTextureFilterMode { cudaFilterModePoint, cudaFilterModeLinear };
 enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
+enum cudaChannelFormatKind { cudaChannelFormatKindSigned, cudaChannelFormatKindUnsigned, cudaChannelFormatKindFloat };
+struct cudaChannelFormatDesc { int x, y, z, w; cudaChannelFormatKind f; };
 struct cudaExtent { size_t width, height, depth; };
 struct cudaPos { size_t x, y, z; };
 struct cudaPitchedPtr { void* ptr; size_t pitch, xsize, ysize; };
@@ -92,14 +94,18 @@ inline void perform(Fetch& fetch, u64 handle, T& value) {
   memcpy(&value, fetch.value, sizeof(T));
 }
 
+// A reference is passed as an address.
+template <class T>
+struct Passed { T value; };
+
 template <auto kernel>
 struct EntryPoint;
 
 template <class... Parameters, void (*kernel)(Parameters...)>
 struct EntryPoint<kernel> {
-  static constexpr size_t sizes[] = {sizeof(Parameters)..., 0};
+  static constexpr size_t sizes[] = {sizeof(Passed<Parameters>)..., 0};
   template <size_t... i>
-  static void unpack(void** arguments, std::index_sequence<i...>) { kernel(*(Parameters*)arguments[i]...); }
+  static void unpack(void** arguments, std::index_sequence<i...>) { kernel(((Passed<Parameters>*)arguments[i])->value...); }
   static void call(void** arguments) { unpack(arguments, std::index_sequence_for<Parameters...>()); }
   static Kernel* describe() {
     static Kernel described = {call, &services, &threadIdx.x, &blockIdx.x, &blockDim.x, &gridDim.x};

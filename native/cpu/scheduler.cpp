@@ -196,7 +196,7 @@ TEXELSCOPE_EXPORT void texelscope_copy(void* to, const void* from, size_t bytes)
 
 TEXELSCOPE_EXPORT u64 texelscope_fingerprint(const u64* words, size_t count) {
   u64 sum = 0;
-  for (size_t i = 0; i < count; i++) sum += mix(words[i] + mix(i));
+  for (size_t i = 0; i < count; i++) sum += words[i] ? mix(words[i] + mix(i)) : 0;
   return sum;
 }
 

@@ -1,4 +1,4 @@
-// The part of cooperative_groups.h that concerns one block. The real header needs a toolkit and compiles slowly.
+// The part of cooperative_groups.h that needs no barrier across blocks. The real header needs a toolkit and compiles slowly.
 #pragma once
 namespace cooperative_groups {
 
@@ -37,6 +37,24 @@ struct thread_block_tile {
   __device__ static unsigned mask() { return 0xffffffffu >> (32 - Size) << firstLane(); }
 };
 
+struct grid_group {
+  __device__ static unsigned long long size() { return 1ull * gridDim.x * gridDim.y * gridDim.z * thread_block::size(); }
+  __device__ static unsigned long long num_threads() { return size(); }
+  __device__ static unsigned long long block_rank() { return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+  __device__ static unsigned long long thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+};
+
+template <class T> struct plus { __device__ T operator()(T a, T b) const { return a + b; } };
+template <class T> struct less { __device__ T operator()(T a, T b) const { return b < a ? b : a; } };
+template <class T> struct greater { __device__ T operator()(T a, T b) const { return a < b ? b : a; } };
+
+template <unsigned Size, class Parent, class T, class Combine>
+__device__ T reduce(const thread_block_tile<Size, Parent>& tile, T value, Combine combine) {
+  for (unsigned by = Size / 2; by > 0; by /= 2) value = combine(value, tile.shfl_xor(value, by));
+  return value;
+}
+
+__device__ inline grid_group this_grid() { return {}; }
 __device__ inline thread_block this_thread_block() { return {}; }
 template <unsigned Size> __device__ thread_block_tile<Size> tiled_partition(const thread_block&) { return {}; }
 template <class Group> __device__ void sync(const Group& group) { group.sync(); }

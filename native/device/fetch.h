@@ -1,4 +1,4 @@
-// One fetch, as a kernel hands it to the recorder. native/run/device-structs.ts mirrors these structs.
+// One fetch, as a kernel hands it to the recorder. structs.ts mirrors these structs.
 namespace texelscope {
 
 typedef unsigned long long u64;

@@ -42,6 +42,17 @@ TEXELSCOPE_HALF(-, __hsub)
 TEXELSCOPE_HALF(*, __hmul)
 TEXELSCOPE_HALF(/, __hdiv)
 
+#define TEXELSCOPE_HALF_TEST(op, name) \
+  __device__ inline bool name(half a, half b) { return float(a) op float(b); }
+TEXELSCOPE_HALF_TEST(==, __heq)
+TEXELSCOPE_HALF_TEST(<, __hlt)
+TEXELSCOPE_HALF_TEST(<=, __hle)
+TEXELSCOPE_HALF_TEST(>, __hgt)
+TEXELSCOPE_HALF_TEST(>=, __hge)
+
+__device__ inline half hexp(half a) { return expf(a); }
+__device__ inline half hlog(half a) { return logf(a); }
+__device__ inline half hfloor(half a) { return floorf(a); }
 __device__ inline half __hfma(half a, half b, half c) { return fmaf(a, b, c); }
 __device__ inline half2 __hfma2(half2 a, half2 b, half2 c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
 __device__ inline half __hneg(half a) { return -float(a); }

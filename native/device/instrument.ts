@@ -110,5 +110,7 @@ export function userCode({ text, defines }: DeviceSource, traced: boolean): stri
   );
   // Only where they are called, since the toolkit's own headers declare these names.
   const old = /\b__(any|all|ballot|shfl(_up|_down|_xor)?)\s*\(/.test(text) ? oldWarpIntrinsics : '';
-  return `${marker}${old}${definitions.join('')}${text}\n${lineMarker(ownFile, 1)}`;
+  // The host never looks at a managed variable, and a plain one has a constant address.
+  const unmanaged = '#undef __managed__\n#define __managed__ __device__\n';
+  return `${marker}${unmanaged}${old}${definitions.join('')}${text}\n${lineMarker(ownFile, 1)}`;
 }

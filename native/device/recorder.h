@@ -1,4 +1,4 @@
-// Counts and logs fetches where they happen, on either executor. native/run/device-structs.ts mirrors the structs.
+// Counts and logs fetches where they happen, on either executor. structs.ts mirrors the structs.
 namespace texelscope {
 
 // In the order of `counterNames`.

@@ -2,15 +2,20 @@
 import type { Invocation } from '../executor';
 import { RunFailure } from '../protocol';
 
-export function checkArguments(given: Invocation['arguments'], sizes: readonly number[]): void {
-  if (given.length !== sizes.length) {
+/** The most that all of a kernel's parameters may take. */
+const maxParameterBytes = 32_764;
+
+/** The bytes to pass. An argument that has none stands for zeros. `sizes` is absent where the driver cannot tell. */
+export function passedArguments(given: Invocation['arguments'], sizes: readonly number[] | undefined): Uint8Array[] {
+  if (sizes && given.length !== sizes.length) {
     throw new RunFailure(
       'refused',
       `The kernel takes ${sizes.length} arguments, and the launch gives ${given.length}.`,
     );
   }
-  given.forEach(({ name, bytes }, i) => {
-    if (bytes.length === sizes[i]) return;
+  return given.map(({ name, bytes }, i) => {
+    if (bytes.length === 0) return new Uint8Array(maxParameterBytes);
+    if (!sizes || bytes.length === sizes[i]) return bytes;
     throw new RunFailure(
       'refused',
       `The parameter \`${name}\` takes ${sizes[i]} bytes, and the launch gives ${bytes.length}.`,

@@ -1,3 +1,4 @@
+import complex from './complex.h?raw';
 import cooperativeGroups from './cooperative-groups.h?raw';
 import half from './half.h?raw';
 import mathConstants from './math-constants.h?raw';
@@ -14,6 +15,8 @@ export const cudaHeaders: Readonly<Record<string, string>> = {
     surface_functions.h surface_indirect_functions.h surface_types.h texture_fetch_functions.h cuda_texture_types.h
     texture_indirect_functions.h texture_types.h vector_functions.h vector_types.h host_defines.h`),
   'cooperative_groups.h': cooperativeGroups,
+  'cooperative_groups/reduce.h': '#include <cooperative_groups.h>\n',
+  'cuComplex.h': complex,
   'cuda_fp16.h': half,
   'math_constants.h': mathConstants,
 };

@@ -102,10 +102,7 @@ export class Builder {
     // Linking spares each edit the recorder's compile time, but a driver's linker reads nothing newer than itself.
     if (traced && compiler.version <= this.driverVersion) {
       const kernel = compile(fetchHeader + supportHeader + gpuSites(source), true);
-      // An `extern` variable with no definition would not link. Compiled whole, it counts as one.
-      if (!/^\.extern \.(const|global)/m.test(kernel.ptx)) {
-        return { compiler: compiler.name, kernel, support: this.supportFor(compiler) };
-      }
+      return { compiler: compiler.name, kernel, support: this.supportFor(compiler) };
     }
     return { compiler: compiler.name, kernel: compile(traced ? recorder + gpuSites(source) : '', false) };
   }

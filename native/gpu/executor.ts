@@ -2,7 +2,7 @@ import type { DeviceSource } from '../../model/launch';
 import type { Texture } from '../../model/texture';
 import { alignUp } from '../../model/value-layout';
 import fetchHeader from '../device/fetch.h?raw';
-import { checkArguments, checkSymbol } from '../device/signature';
+import { checkSymbol, passedArguments } from '../device/signature';
 import {
   type Executor,
   type Invocation,
@@ -11,6 +11,7 @@ import {
   type Program,
   Scope,
   type Storage,
+  wordsOf,
 } from '../executor';
 import { RunFailure, type RunnerSettings } from '../protocol';
 import { Builder, type Built, kernelRegisters } from './builder';
@@ -77,7 +78,7 @@ export class GpuExecutor implements Executor {
       size,
       write: (bytes, offset = 0) => driver.call('cuMemcpyHtoD_v2', address + BigInt(offset), bytes, bytes.length),
       read: (offset, length) => this.read(address + BigInt(offset), length),
-      fingerprint: () => this.fingerprint(address, paddedSize(size) / 8),
+      fingerprint: (offset, length) => this.fingerprint(...wordsOf(address, offset, length)),
       free,
     };
   }
@@ -102,8 +103,7 @@ export class GpuExecutor implements Executor {
     const { driver } = this;
     Scope.during((scope) => {
       const module = scope.own(new Module(driver, image, kernelName!));
-      const sizes = module.parameterSizes();
-      if (sizes) checkArguments(invocation.arguments, sizes);
+      const parameters = passedArguments(invocation.arguments, module.parameterSizes());
       const set = (lowered: string, symbol: Invocation['symbols'][number]): void => {
         const variable = module.variable(lowered);
         if (!variable) return;
@@ -113,7 +113,6 @@ export class GpuExecutor implements Executor {
       invocation.symbols.forEach((symbol, i) => set(symbolNames[i]!, symbol));
       set('texelscope_tracer', { name: 'tracer', bytes: invocation.tracer });
       invocation.onProgress(0);
-      const parameters = invocation.arguments.map((argument) => argument.bytes);
       module.launch(invocation.grid, invocation.block, invocation.sharedBytes, parameters);
     });
   }

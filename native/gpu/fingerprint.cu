@@ -4,7 +4,7 @@ __device__ unsigned long long sum;
 __global__ void fingerprint(const unsigned long long* words, unsigned long long count) {
   unsigned long long mine = 0;
   for (unsigned long long i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
-    mine += texelscope::mix(words[i] + texelscope::mix(i));
+    if (words[i]) mine += texelscope::mix(words[i] + texelscope::mix(i));
   }
   for (int by = 16; by > 0; by /= 2) mine += __shfl_down_sync(~0u, mine, by);
   if (threadIdx.x % 32 == 0) atomicAdd(&sum, mine);

@@ -59,7 +59,9 @@ export class Nvrtc implements DeviceCompiler {
     const architectures = new Int32Array(count[0]!);
     this.api.nvrtcGetSupportedArchs(architectures);
     this.architectures = [...architectures];
-    if (toolkitInclude && existsSync(join(toolkitInclude, 'cuda_fp16.h'))) delete this.headers['cuda_fp16.h'];
+    for (const header of ['cuda_fp16.h', 'cuComplex.h']) {
+      if (toolkitInclude && existsSync(join(toolkitInclude, header))) delete this.headers[header];
+    }
   }
 
   compile(job: CompileJob, architecture: number): Compiled {
@@ -70,7 +72,7 @@ export class Nvrtc implements DeviceCompiler {
       ...commonOptions(job),
       `--gpu-architecture=${isPtx ? 'compute' : 'sm'}_${target}`,
       '--device-as-default-execution-space',
-      ...(toolkitInclude ? [`--include-path=${toolkitInclude}`] : []),
+      ...(toolkitInclude ? [toolkitInclude, join(toolkitInclude, 'cccl')] : []).map((folder) => `--include-path=${folder}`),
     ];
     const handle = new BigUint64Array(1);
     const names = Object.keys(headers);

@@ -55,4 +55,24 @@ using ::sin, ::cos, ::tan, ::asin, ::acos, ::atan, ::atan2, ::tanh, ::isnan, ::i
 template <class T> constexpr const T& min(const T& a, const T& b) { return b < a ? b : a; }
 template <class T> constexpr const T& max(const T& a, const T& b) { return a < b ? b : a; }
 template <class T> constexpr const T& clamp(const T& v, const T& low, const T& high) { return min(max(v, low), high); }
+template <class T> constexpr void swap(T& a, T& b) { T kept = a; a = b; b = kept; }
+
+template <class T> struct numeric_limits;
+template <> struct numeric_limits<float> {
+  static constexpr float min() { return FLT_MIN; }
+  static constexpr float max() { return FLT_MAX; }
+  static constexpr float lowest() { return -FLT_MAX; }
+  static constexpr float epsilon() { return FLT_EPSILON; }
+  static float infinity() { return INFINITY; }
+};
+
+template <class T, size_t length>
+struct array {
+  T items[length];
+  constexpr T& operator[](size_t i) { return items[i]; }
+  constexpr const T& operator[](size_t i) const { return items[i]; }
+  constexpr const T* begin() const { return items; }
+  constexpr const T* end() const { return items + length; }
+  constexpr size_t size() const { return length; }
+};
 }  // namespace std

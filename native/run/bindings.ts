@@ -1,7 +1,7 @@
 // The buffers, textures and surfaces of one launch, fresh on an executor.
 import type { Reference } from '../../model/launch';
-import { bufferBytes } from '../../model/value-layout';
-import type { Executor, Memory, Scope, Storage } from '../executor';
+import type { Executor, Scope, Storage } from '../executor';
+import { BufferMemory } from './buffer-memory';
 import { keyOf, type Lease } from './cache';
 import type { EncodedValue, Inputs, TextureInput } from './inputs';
 
@@ -14,11 +14,8 @@ export interface Slot {
   readonly object: bigint;
 }
 
-/** Zeros after each buffer, in which an overrun shows. */
-const marginBytes = 4096;
-
 export class Bindings {
-  readonly buffers = new Map<string, Memory>();
+  readonly buffers = new Map<string, BufferMemory>();
   readonly surfaces = new Map<string, Storage>();
   readonly slots: Slot[] = [];
 
@@ -29,22 +26,14 @@ export class Bindings {
     private readonly scope: Scope,
   ) {
     for (const buffer of inputs.buffers) {
-      const size = bufferBytes(buffer);
-      const memory = scope.own(executor.allocate(size + marginBytes));
+      const memory = scope.own(new BufferMemory(executor, buffer, inputs.launch));
       if (buffer.bytes) memory.write(buffer.bytes);
-      this.buffers.set(buffer.name, { ...memory, size });
+      this.buffers.set(buffer.name, memory);
     }
     for (const input of inputs.textures) this.bind(input);
     for (const { name, relocations } of inputs.buffers) {
       for (const { offset, target } of relocations) this.buffers.get(name)!.write(this.resolve(target), offset);
     }
-  }
-
-  /** The names of the buffers that something was written just behind. */
-  overrun(): string[] {
-    return [...this.buffers]
-      .filter(([, memory]) => memory.read(memory.size, marginBytes).some(Boolean))
-      .map(([name]) => name);
   }
 
   relocate({ name, bytes, relocations }: EncodedValue): { name: string; bytes: Uint8Array } {

@@ -2,7 +2,7 @@
 import { type DeviceSource, volumeOf } from '../../model/launch';
 import type { Entries } from '../device/structs';
 import { type Executor, type Program, Scope } from '../executor';
-import type { RunRequest } from '../protocol';
+import { RunFailure, type RunRequest } from '../protocol';
 import { Bindings } from './bindings';
 import { keyOf, type Lease } from './cache';
 import { FetchLog, type LogPlan } from './fetch-log';
@@ -23,6 +23,23 @@ interface Pass extends TracerPlan {
 
 /** A range that holds no thread, for passes that log nothing. */
 export const noFetches: Selection = { threads: [1, 0] };
+
+const mostHeadersNamed = 6;
+
+function compileOrExplain(executor: Executor, source: DeviceSource, symbols: readonly string[], traced: boolean): Program {
+  try {
+    return executor.compile(source, symbols, traced);
+  } catch (error) {
+    if (!(error instanceof RunFailure) || error.kind !== 'compile') throw error;
+    if (/<<<.*>>>\s*\(/s.test(source.text)) {
+      throw new RunFailure('unsupported', 'A kernel that launches other kernels cannot be sampled.');
+    }
+    const missing = source.missingHeaders?.slice(0, mostHeadersNamed).join(', ');
+    if (!missing) throw error;
+    const hint = `These headers were not found: ${missing}. If the kernel needs one, add its folder to "includePaths" in texelscope.json.`;
+    throw new RunFailure('compile', `${error.message}\n${hint}`, error.messages);
+  }
+}
 
 export class Job {
   readonly source: DeviceSource;
@@ -84,7 +101,7 @@ export class Job {
     const symbols = this.inputs.symbols.map(({ name }) => name);
     return this.lease.get(
       keyOf('program', executor.backend, source, includedFiles(source), symbols, traced),
-      () => executor.compile(source, symbols, traced),
+      () => compileOrExplain(executor, source, symbols, traced),
       (program) => program.free(),
     );
   }

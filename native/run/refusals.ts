@@ -10,7 +10,7 @@ const largestBlock: Dimensions = [1024, 1024, 64];
 const largestGrid: Dimensions = [2 ** 31 - 1, 65535, 65535];
 const maxThreadsPerBlock = 1024;
 const maxSharedBytes = 227 * 1024;
-/** The longest typed array of Node 20. */
+/** Data is made on the host before it is copied, so more than this is likelier a slip than a launch. */
 const maxDataBytes = 2 ** 32;
 
 export function refuse(reason: string): never {

@@ -42,9 +42,7 @@ export class Run implements Contents, Freeable {
     const sites = this.counters.summarize();
     const buffers = before.filter(({ memory, print }) => memory.fingerprint() !== print);
     const textureSites = sites.filter((site) => !isSurfaceAccess(fetchFunctions.get(site.fetch)!));
-    const overruns = this.bindings
-      .overrun()
-      .map((name) => `The kernel wrote past the end of \`${name}\`. Check the buffer's size, and the kernel's bounds.`);
+    const overruns = this.bindings.buffers.values().flatMap((memory) => memory.strayWrites());
     this.summary = {
       id,
       backend: executor.backend,

@@ -4,6 +4,7 @@ import { Names } from '../flow/names';
 import type { TextEdit } from '../syntax/location';
 import { cutDeviceCode } from './cut/device-code';
 import { identifiersIn, Needs } from './cut/needs';
+import { missingHeaders } from './cut/toolkit-headers';
 import { Unit } from './cut/unit';
 import { DeviceTypes } from './infer/device-types';
 import { chooseInstantiation } from './infer/instantiation';
@@ -37,6 +38,7 @@ function study(engine: Engine, request: SampleRequest): SamplePlan & InferredLau
       ...cutDeviceCode(needs, positions),
       ...sources.flagsOf(unit.mainPath),
       kernel: instantiation.text,
+      missingHeaders: missingHeaders(unit.outsideIncludes()),
     },
     instantiations: instantiation.choices,
     files: [...new Set([...unit.files.keys(), ...origin])],

@@ -5,12 +5,13 @@ import type { Declaration, RecordDeclaration, SourceFile } from '../../syntax/ir
 import type { Location, TextEdit } from '../../syntax/location';
 import type { Positions } from '../positions';
 import { handleNameOf, isReference } from './host-only';
+import { droppedFunction, libraryTypedef } from './library-names';
 import { neededMacros } from './macros';
 import { identifiersIn, type Needs, recordIn } from './needs';
 import referenceTypes from './references.h?raw';
 import { Sites } from './sites';
 import { replaceKeepingLines, TextCutter } from './text-cutter';
-import { headersFor } from './toolkit-headers';
+import { includeLines } from './toolkit-headers';
 import { activeIncludes, contains } from './unit';
 import { neededUsings } from './usings';
 
@@ -65,11 +66,19 @@ class DeviceCode {
     // A `using namespace` may come before the first of that namespace's declarations to be kept.
     const namespaces = new Set(this.outerDeclarations.map((declaration) => inNamespaces(declaration.namespaces, '')));
     return [
-      ...headersFor(this.outsideNames).map((header) => `#include <${header}>\n`),
+      ...includeLines(this.outsideNames, needs.unit.outsideIncludes()),
+      ...this.libraryNames(),
       this.hasReferences ? referenceTypes : '',
       ...namespaces,
       ...needs.unit.roots.map((root) => this.emit(root)),
     ].join('');
+  }
+
+  private libraryNames(): string[] {
+    const { ids, unit } = this.needs;
+    const isOverload = ({ kind, templateParameters }: Declaration): boolean => kind === 'function' && !templateParameters;
+    const functions = [...ids].filter((id) => unit.declaring(id).every(isOverload));
+    return [...this.outsideNames.map(libraryTypedef), ...functions.map(droppedFunction)];
   }
 
   /** Returns the words that are written in the needed code and macros. */
@@ -88,8 +97,10 @@ class DeviceCode {
     }
     for (const file of unit.files.values()) {
       for (const { keyword, at, isActive } of file.directives()) {
-        const name = keyword === 'undef' && isActive && identifiersIn(file.text.slice(at.start, at.end))[1];
-        if (name && words.has(name)) this.pieces.push({ at, isWhole: true, cut: () => `#undef ${name}\n` });
+        const name = keyword === 'undef' && identifiersIn(file.text.slice(at.start, at.end))[1];
+        // Analysis does not know the C library's macros, so it skips `#ifdef M_PI` where a variable takes that name.
+        if (!name || !words.has(name) || !(isActive || unit.declaring(name).length > 0)) continue;
+        this.pieces.push({ at, isWhole: true, cut: () => `#undef ${name}\n` });
       }
     }
     return words;
@@ -109,11 +120,24 @@ class DeviceCode {
         ? this.cutter.written(at, [
             ...this.memberEdits(recordIn(declaration)),
             ...(isHandle ? this.withoutSampler(at) : []),
+            ...this.asDefinition(declaration, at),
           ])
         : this.cutter.expanded(at, this.expansionOf(declaration));
     // `float a, b;` is two declarations with one text.
     const isRepeat = this.outerDeclarations.find((other) => other.span === span) !== declaration;
-    if (!isRepeat) this.pieces.push({ at, isWhole, cut: () => inNamespaces(namespaces, prefix + text()) });
+    // The text of a record that stands in a longer declaration ends at its brace.
+    const end = declaration.kind === 'record' ? ';\n' : '';
+    if (!isRepeat) this.pieces.push({ at, isWhole, cut: () => inNamespaces(namespaces, prefix + text() + end) });
+  }
+
+  /** The launch sets a variable that another translation unit defines, so its first declaration can do for that. */
+  private asDefinition(declaration: Declaration, at: Location): TextEdit[] {
+    if (!this.needs.undefinedVariables().includes(declaration as never)) return [];
+    const tokens = this.needs.unit.files.get(at.file)!.tokens(at.start, at.end);
+    const keyword = tokens.findIndex(({ text }) => text === 'extern');
+    const isLinkage = tokens[keyword + 1]?.text.startsWith('"');
+    const last = tokens[isLinkage ? keyword + 1 : keyword];
+    return last ? [{ ...tokens[keyword]!.at, end: last.at.end, text: '' }] : [];
   }
 
   /** A class cannot have `__constant__` members, so its references keep their handles in variables before it. */
@@ -138,7 +162,7 @@ class DeviceCode {
   /** What stands for a member in the device code, where that is not its own text. */
   private replacementOf(member: Declaration): string | undefined {
     const words = member.kind === 'variable' ? this.needs.standIns.get(member) : undefined;
-    if (words) return `unsigned long long ${member.name.id}[${words}];`;
+    if (words) return `struct { unsigned long long hostOnly[${words}]; } ${member.name.id};`;
     if (member.kind === 'variable' && this.isKeptReference(member)) {
       return `static constexpr texelscope::Member<${member.type.span.text()}, &${handleNameOf(member)}> ${member.name.id}{};`;
     }

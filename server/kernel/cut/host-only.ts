@@ -63,6 +63,8 @@ export function hostTypeIn(type: Type, scope: Declaration, unit: Unit, seen = ne
   if (type.kind !== 'namedType') return undefined;
   const { id, qualifiers } = type.name;
   const parts = [...qualifiers.map((part) => part.id), id];
+  const [element] = type.name.templateArguments ?? [];
+  if (id === 'array' && element && unit.declaring(id).length === 0) return undefined;
   if (id === 'void' || id === 'auto' || (builtInType(id)?.kind ?? 'unknown') !== 'unknown') return undefined;
   if (isReferenceType(type) || parts.some((part) => isToolkitName(part) || declaresLocally(scope, part))) {
     return undefined;

@@ -16,6 +16,9 @@ const operatorNames = '+ - * / % ^ & | ~ ! < > == != <= >= << >> && || ++ -- += 
   .split(' ')
   .map((symbol) => `operator${symbol}`);
 
+/** What a range-based `for` calls. */
+const implicitCalls = ['begin', 'end'];
+
 /** The types of `threadIdx` and `blockDim`, which code uses without naming. */
 const implicitTypes = ['uint3', 'dim3'];
 
@@ -71,6 +74,16 @@ export class Needs {
     while (this.link());
   }
 
+  /** For each variable that is only ever `extern` in the needed code, its first declaration. */
+  undefinedVariables(): Variable[] {
+    const variables = [...this.declarations]
+      .filter((declaration) => declaration.kind === 'variable')
+      .filter(({ parent, specifiers }) => !parent && !specifiers.has('__shared__'));
+    return [...Map.groupBy(variables, ({ namespaces, name }) => [...namespaces, name.id].join()).values()]
+      .filter((alike) => alike.every(({ specifiers, value }) => specifiers.has('extern') && !value))
+      .map((alike) => alike[0]!);
+  }
+
   private close(): void {
     for (let taken = -1; taken < this.declarations.size;) {
       taken = this.declarations.size;
@@ -83,7 +96,21 @@ export class Needs {
     }
   }
 
-  /** Adds the files that define device functions of which only a prototype was found, and says whether there are any. */
+  /** The file that gives an `extern` variable its initial value or its length, if one does. */
+  private homeOf({ name, type }: Variable): string | undefined {
+    const { names, files } = this.unit;
+    const needsLength = type.kind === 'arrayType' && !type.length;
+    const completes = (other: Declaration): boolean =>
+      other.kind === 'variable' &&
+      livesOnDevice(other) &&
+      !other.specifiers.has('static') &&
+      !files.has(other.file) &&
+      (other.value !== undefined || (needsLength && !other.specifiers.has('extern')));
+    const paths = names.sources.pathsMentioning(new Set([name.id]));
+    return paths.values().flatMap((path) => names.visible(path, name.id)).find(completes)?.file;
+  }
+
+  /** Adds the files that define what the needed code only declares, and says whether there are any. */
   private link(): boolean {
     const { unit } = this;
     const functions = [...this.declarations].filter((declaration) => declaration.kind === 'function');
@@ -92,7 +119,8 @@ export class Needs {
       .filter(({ name }) => !defined.has(name.id))
       .flatMap((prototype) => unit.names.linked(unit.mainPath, prototype.name.id, ownerOf(prototype), unit.mainPath))
       .filter((definition) => runsOnDevice(definition) && !unit.files.has(definition.file))
-      .map((definition) => definition.file);
+      .map((definition) => definition.file)
+      .concat(this.undefinedVariables().flatMap((variable) => this.homeOf(variable) ?? []));
     for (const path of paths) unit.addRoot(path);
     if (paths.length > 0) this.unread.push(...this.ids, ...operatorNames);
     return paths.length > 0;
@@ -114,7 +142,7 @@ export class Needs {
     const { id } = declaration.name;
     if (declaration.parent) {
       const names = declaration.kind === 'enum' ? declaration.enumerators : [];
-      return [declaration.name, ...names].some((name) => this.ids.has(name.id));
+      return implicitCalls.includes(id) || [declaration.name, ...names].some((name) => this.ids.has(name.id));
     }
     const owner = ownerOf(declaration);
     if (owner !== undefined && this.isRecord(owner)) {

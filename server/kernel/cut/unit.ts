@@ -1,13 +1,19 @@
 import type { Names } from '../../flow/names';
-import type { Declaration, IncludeDirective, SourceFile } from '../../syntax/ir';
+import type { ConditionalArm, Declaration, IncludeDirective, SourceFile } from '../../syntax/ir';
 import type { Location } from '../../syntax/location';
 
 export function contains(outer: Location, inner: Location): boolean {
   return outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
 }
 
+/** Analysis reads a lone `#ifndef __CUDA_ARCH__` along with the device code. A device compiler does not. */
+function isHostOnly({ conditions: [first, ...others] }: ConditionalArm): boolean {
+  const asksForHost = /^(ifndef |if !\s*(defined)?\W*)__CUDA_ARCH__\W*$/;
+  return others.length === 0 && asksForHost.test(`${first?.directive} ${first?.text.trim()}`);
+}
+
 export function inactiveArms(file: SourceFile): Location[] {
-  return file.arms().flatMap((arm) => (arm.isActive ? [] : [arm.at]));
+  return file.arms().flatMap((arm) => (arm.isActive && !isHostOnly(arm) ? [] : [arm.at]));
 }
 
 export function activeIncludes(file: SourceFile): IncludeDirective[] {
@@ -38,6 +44,11 @@ export class Unit {
     if (!root) return;
     this.roots.push(root);
     this.declarations.clear();
+  }
+
+  /** The includes that lead to no file of the project. */
+  outsideIncludes(): IncludeDirective[] {
+    return [...this.files.values()].flatMap(activeIncludes).filter(({ resolved }) => !resolved);
   }
 
   declaring(id: string): readonly Declaration[] {

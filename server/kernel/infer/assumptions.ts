@@ -1,10 +1,13 @@
 // Gives each number that the source leaves open one value, so that all that depends on it agrees.
 import type { Dimensions } from '../../../model/launch';
 import type { NumberSymbol, Polynomial } from '../../flow/polynomial';
-import { axisOfName, isNamedAsCount, isNamedAsPitch, isNamedAsSmall, usualValue } from './guesses';
+import { axisOfName, isNamedAsCount, isNamedAsPitch, isNamedAsSmall, isNamedAsSpacing, usualValue } from './guesses';
 
 /** A larger size shows that an assumption was wrong. */
 export const mostGuessedBytes = 1 << 28;
+
+/** A number that is multiplied by this much counts megabytes or the like. */
+const bulkUnit = 1 << 16;
 
 export function symbolsOf(amount: Polynomial): NumberSymbol[] {
   const symbols = new Set<NumberSymbol>();
@@ -40,13 +43,15 @@ export class Assumptions {
 
   /** Takes `amount` for a size of about `length`: a lone unknown in it is that length, and several are the data's sides. */
   assumeSize(amount: Polynomial | undefined, length: number): void {
+    if (amount) this.assumeStarts(amount);
     const open = amount
       ? this.openSymbols(amount).filter(({ name, isInteger }) => isInteger && !isNamedAsSmall(name))
       : [];
     this.assume(amount?.symbol, length);
     for (const symbol of open) {
       const axis = axisOfName(symbol.name);
-      this.assume(symbol, open.length === 1 && axis === undefined ? length : this.size[axis ?? 0]!);
+      const isInBulk = amount!.terms.some((term) => term.symbols.includes(symbol) && term.coefficient >= bulkUnit);
+      this.assume(symbol, isInBulk ? 1 : open.length === 1 && axis === undefined ? length : this.size[axis ?? 0]!);
     }
     if (amount) this.valueOf(amount);
   }
@@ -56,7 +61,7 @@ export class Assumptions {
     const lone = amount.symbol;
     if (lone && name) this.assume(lone, this.guess(name, lone.isInteger, this.guess(lone.name, lone.isInteger)));
     return amount.evaluate((symbol) => {
-      this.assume(symbol, this.guess(symbol.name, symbol.isInteger));
+      this.assume(symbol, symbol.role === 'counter' ? 0 : this.guess(symbol.name, symbol.isInteger));
       return this.values.get(symbol) ?? 1;
     });
   }
@@ -72,8 +77,16 @@ export class Assumptions {
   guess(name: string, isInteger: boolean, otherwise = 1): number {
     const axis = axisOfName(name);
     if (isInteger && isNamedAsPitch(name)) return this.size[0] * (this.pitchUnits.get(name) ?? 1);
-    if (axis !== undefined && (isInteger || /width|height/i.test(name))) return this.size[axis]!;
+    if (axis !== undefined && (isInteger || (/width|height/i.test(name) && !isNamedAsSpacing(name)))) return this.size[axis]!;
     return usualValue(name, isInteger) ?? (isInteger && isNamedAsCount(name) ? this.size[0] : otherwise);
+  }
+
+  /** In a size such as `end - begin`, what is taken away starts at zero. */
+  private assumeStarts({ terms }: Polynomial): void {
+    if (!terms.some(({ coefficient }) => coefficient > 0)) return;
+    for (const { coefficient, symbols } of terms) {
+      if (coefficient === -1 && symbols.length === 1 && !isNamedAsSmall(symbols[0]!.name)) this.assume(symbols[0], 0);
+    }
   }
 
   private openSymbols(amount: Polynomial): NumberSymbol[] {

@@ -4,8 +4,9 @@ import { completeBindings, type TemplateArgument } from '../../flow/cpp/template
 import { namedType, recordType, resolveType } from '../../flow/cpp/type-resolution';
 import { Lookups } from '../../flow/lookups';
 import { type Context, Machine } from '../../flow/machine';
-import { type Bindings, noBindings, type RecordType, type ResolvedType, unknownType } from '../../flow/types';
+import { type Bindings, builtInType, noBindings, pointerTo, type RecordType, type ResolvedType, unknownType } from '../../flow/types';
 import type { Enumeration, FunctionDeclaration, RecordDeclaration, Type, Variable } from '../../syntax/ir';
+import { recordIn } from '../cut/needs';
 import type { Unit } from '../cut/unit';
 
 export class DeviceTypes {
@@ -34,8 +35,12 @@ export class DeviceTypes {
     return namedType(this.machine, { ...parts.at(-1)!, qualifiers: parts.slice(0, -1) }, this.home) ?? unknownType;
   }
 
-  enumeration(type: Type): Enumeration | undefined {
-    const declared = type.kind === 'namedType' ? this.unit.declaring(type.name.id) : [];
+  enumeration(type: Type, scope?: RecordDeclaration): Enumeration | undefined {
+    if (type.kind !== 'namedType') return undefined;
+    const { id, qualifiers } = type.name;
+    const owners = [scope, ...this.unit.declaring(qualifiers.at(-1)?.id ?? '').map(recordIn)];
+    const members = owners.flatMap((owner) => owner?.members ?? []).filter(({ name }) => name.id === id);
+    const declared = [...members, ...this.unit.declaring(id)];
     return declared.find((declaration) => declaration.kind === 'enum');
   }
 
@@ -44,7 +49,20 @@ export class DeviceTypes {
   }
 
   ofVariable(variable: Variable): ResolvedType {
-    return resolveType(this.machine, variable.type, contextOf(this.machine, variable));
+    return this.stored(variable, resolveType(this.machine, variable.type, contextOf(this.machine, variable)));
+  }
+
+  /** As it is passed: an array or a reference is an address. */
+  ofParameter(parameter: Variable, bindings: Bindings): ResolvedType {
+    const type = this.stored(parameter, this.inKernel(parameter.type, bindings));
+    if (parameter.type.kind === 'referenceType') return pointerTo(type);
+    return type.kind === 'array' && !type.container ? pointerTo(type.of) : type;
+  }
+
+  /** Analysis takes every enumeration for an `int`, but one may name its own width. */
+  stored({ type, parent }: Variable, resolved: ResolvedType): ResolvedType {
+    const base = /^[^{]*[^:]:\s*(?:std::)?([\w ]+?)\s*\{/.exec(this.enumeration(type, parent)?.span.text() ?? '')?.[1];
+    return base ? (builtInType(base) ?? this.named(base)) : resolved;
   }
 
   fields(type: ResolvedType): ReadonlyMap<string, Field> {

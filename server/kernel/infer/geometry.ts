@@ -108,6 +108,12 @@ export function inferGeometry(
     });
   }
 
+  // Whatever else threads are held below is a size too, as where one axis of the grid covers two of the data.
+  for (const [index, bound] of launch?.limits ?? []) {
+    const isSize = symbolsOf(index).some(({ name }) => name.startsWith('blockIdx')) && bound.symbol?.isInteger;
+    if (isSize && !bound.symbol.role && !bound.symbol.isLocal) assumptions.assumeSize(bound, lengthOn(0));
+  }
+
   // A grid that is computed from the arguments must agree with them.
   const pitchesLast = given.toSorted(([a], [b]) => Number(isNamedAsPitch(a)) - Number(isNamedAsPitch(b)));
   for (const [name, amount] of pitchesLast) assumptions.valueOf(amount, name);

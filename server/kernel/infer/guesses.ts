@@ -21,13 +21,13 @@ const axisNames = [
 /** The first that matches decides: a name, then its value as an integer and as a float. */
 const usualValues: readonly (readonly [RegExp, number, number])[] = [
   [
-    /offset|shift|origin|start|begin|first|bias|crop [xy]|\b(min|layer|level|lod|index|idx|pad|padding|[xyz] ?0)\b/,
+    /offset|shift|origin|start|begin|first|bias|crop [xy]|^[ijk]$|\b(min|layer|level|lod|index|idx|pad|padding|[xyz] ?0)\b/,
     0,
     0,
   ],
   [/radius|\b(r|rad|halo|border)\b/, 2, 2],
   [/(kernel|filter|window|win|mask|patch) (size|w|h|width|height|len|length)\b|taps|ksize/, 5, 5],
-  [/\b(batch|batches|levels|channels|layers|frames|mode|type)\b/, 1, 1],
+  [/\b(batch|batches|levels|channels|layers|frames|mode|type|per)\b|(kernel|filter|window) (step|stride)/, 1, 1],
   [/steps|samples|iter|\bmax\b/, 16, 1],
   [/angle|theta|phi|alpha|threshold|\b(iso|lerp|blend|mix|w)\b/, 1, 0.5],
   [/\b(dt|eps|epsilon)\b|density/, 1, 0.05],
@@ -40,11 +40,16 @@ export function axisOfName(name: string): number | undefined {
 }
 
 export function isNamedAsPitch(name: string): boolean {
-  return /pitch|stride|\b(step|ld[a-z]?)\b/.test(wordsOf(name));
+  return /pitch|stride|\b(step|ld[a-z]?)\b/.test(wordsOf(name)) && !isNamedAsSmall(name);
 }
 
 export function isNamedAsCount(name: string): boolean {
-  return new RegExp(`\\b(${sizeWords})\\b`).test(wordsOf(name));
+  return new RegExp(`\\b(${sizeWords}|end)\\b`).test(wordsOf(name));
+}
+
+/** Whether it is the width of one element in the world, as `voxelWidth` is, rather than a number of them. */
+export function isNamedAsSpacing(name: string): boolean {
+  return /\b(pixel|voxel|texel|cell) (width|height|depth|size)/.test(wordsOf(name));
 }
 
 export function isNamedAsMatrix(name: string): boolean {

@@ -85,10 +85,11 @@ export function chooseInstantiation(
 
   const complete = (given: readonly (TemplateArgument | undefined)[]): TemplateArgument[] => {
     const defaults = types.bindings([]);
-    return parameters.map(
-      ({ id, type }, index) =>
-        [given[index], defaults.get(id)].find(isKnown) ?? (type ? usualValue(id, true) || 1 : floatType),
-    );
+    return parameters.map(({ id, type }, index) => {
+      // A function is known only by its name.
+      const named = type && type.kind !== 'namedType' ? given[index] : undefined;
+      return named ?? [given[index], defaults.get(id)].find(isKnown) ?? (type ? usualValue(id, true) || 1 : floatType);
+    });
   };
   const spell = (given: readonly TemplateArgument[]): string =>
     `${name}<${given.map((argument, index) => spellArgument(argument, parameters[index]!, types)).join(', ')}>`;

@@ -1,7 +1,7 @@
 // Puts a whole launch together from the facts about one in the host code, or from the kernel alone.
 import type { Launch, NamedValue, Value } from '../../../model/launch';
-import type { LaunchFact, MemoryFact, TextureFact } from '../../flow/facts';
-import { type ResolvedType, sizeOf } from '../../flow/types';
+import type { Inferred, LaunchFact, MemoryFact, TextureFact } from '../../flow/facts';
+import { pointerTo, type ResolvedType, sizeOf } from '../../flow/types';
 import type { FunctionDeclaration, Type, Variable } from '../../syntax/ir';
 import { handleNameOf, isReference, livesOnDevice } from '../cut/host-only';
 import type { Needs } from '../cut/needs';
@@ -22,7 +22,7 @@ import { isWhollyKnown, ValueBuilder } from './values';
 /** What every GPU gives a block without being asked for more. */
 const usualSharedBytes = 48 * 1024;
 
-/** Writes no bytes, so the variable keeps its initial value. */
+/** Has no bytes, so a variable keeps its initial value, and an argument is zeros. */
 const untouched: Value = { kind: 'array', items: [] };
 
 export interface InferredLaunch {
@@ -48,6 +48,14 @@ function deviceVariables({ declarations, unit }: Needs): Variable[] {
   const ordered = onDevice.sort((a, b) => Number(b.specifiers.has('extern')) - Number(a.specifiers.has('extern')));
   const writable = ordered.filter(({ specifiers }) => !specifiers.has('__shared__') && !specifiers.has('constexpr'));
   return [...new Map(writable.map((variable) => [symbolName(variable), variable])).values()];
+}
+
+/** What a reference parameter is really given. */
+function addressOf(value: Inferred | undefined): Inferred | undefined {
+  if (!value) return undefined;
+  const { type } = value;
+  const content: Inferred = { kind: 'fields', type: { kind: 'array', name: '', of: type }, fields: new Map([['0', value]]) };
+  return { kind: 'pointer', type: pointerTo(type), pointer: { element: type, isHost: false }, content };
 }
 
 function widestElement(types: readonly ResolvedType[]): number {
@@ -79,7 +87,7 @@ export function inferLaunch(
   origins: Origins,
 ): InferredLaunch {
   const habits = habitsOf(needs.declarations);
-  const parameterTypes = kernel.parameters.map(({ type }) => types.inKernel(type, bindings));
+  const parameterTypes = kernel.parameters.map((parameter) => types.ofParameter(parameter, bindings));
   const pitchUnits = new Map([...habits.byteOffsets].map((name) => [name, widestElement(parameterTypes)]));
   const geometry = inferGeometry(fact, habits, pitchUnits);
   const { grid, block, assumptions } = geometry;
@@ -90,11 +98,15 @@ export function inferLaunch(
 
   const kernelArguments = kernel.parameters.map((parameter, index) => {
     const name = parameter.name.id || `argument${index + 1}`;
+    if (values.isOpaque(parameterTypes[index]!)) {
+      origins.notes.add(`${name} is all zeros: its type is not in the project.`);
+      return { name, value: untouched };
+    }
     const at = (fact?.call?.launch && fact.call.arguments.values[index]?.span) ?? fact?.call?.span;
     const given = fact?.arguments()[index];
     // What another instantiation was given for its `T` does not suit this one.
     const isForeign = !isLaunched && given?.kind === 'pointer' && given.type.name !== parameterTypes[index]!.name;
-    const inferred = isForeign ? undefined : given;
+    const inferred = isForeign ? undefined : parameter.type.kind === 'referenceType' ? addressOf(given) : given;
     return {
       name,
       value: values.value({ group: 'arguments', name, type: parameterTypes[index]!, inferred, at, depth: 0 }),

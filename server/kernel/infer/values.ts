@@ -4,8 +4,9 @@ import { encodeValue } from '../../../model/value-layout';
 import { isReference } from '../../flow/cuda/declarations';
 import type { Inferred, MemoryFact, TextureFact } from '../../flow/facts';
 import type * as flow from '../../flow/types';
-import { channelsOf, components, sizeOf } from '../../flow/types';
+import { builtInType, channelsOf, components, sizeOf, unknownType } from '../../flow/types';
 import type { Span, Variable } from '../../syntax/ir';
+import { libraryTypes } from '../cut/library-names';
 import type { Assumptions } from './assumptions';
 import type { BufferNeed } from './buffers';
 import type { DeviceTypes } from './device-types';
@@ -60,6 +61,10 @@ function isVoid(argument: flow.ResolvedType | number | undefined): boolean {
   return typeof argument === 'object' && argument.name === 'void';
 }
 
+function withLibraryTypes(type: flow.ResolvedType): flow.ResolvedType {
+  return (type.kind === 'unknown' && builtInType(libraryTypes.get(type.name) ?? '')) || type;
+}
+
 function part(slot: Slot, key: string, type: flow.ResolvedType): Slot {
   const inferred = slot.inferred?.kind === 'fields' ? slot.inferred.fields.get(key) : undefined;
   return { ...slot, name: `${slot.name}.${key}`, type, inferred };
@@ -77,10 +82,16 @@ export class ValueBuilder {
     private readonly origins: Origins,
   ) {}
 
-  value(slot: Slot): Value {
-    const { type } = slot;
+  isOpaque(type: flow.ResolvedType): boolean {
+    return withLibraryTypes(type).kind === 'unknown';
+  }
+
+  value(given: Slot): Value {
+    const type = withLibraryTypes(given.type);
+    const slot = { ...given, type };
     switch (type.kind) {
       case 'scalar':
+        if (slot.inferred?.kind === 'texture') return this.handle(slot, false);
         return { kind: 'scalar', type: scalarTypeOf(type), value: this.number(slot, type, 0) };
       case 'vector': {
         const lanes = components.slice(0, type.count).map((key) => part(slot, key, type.element));
@@ -91,7 +102,7 @@ export class ValueBuilder {
       case 'handle':
         return type.of === 'array' ? nullPointer : this.handle(slot, type.of === 'surface');
       case 'pointer':
-        return this.pointer(slot, type.to);
+        return this.pointer(slot, withLibraryTypes(type.to));
       case 'array':
         return { kind: 'array', items: this.items(slot, type.of, Math.min(type.length ?? 0, longestArray)) };
       case 'record':
@@ -146,7 +157,8 @@ export class ValueBuilder {
     const field = (name: string, declaration?: Variable): FieldValue => {
       const words = declaration && this.standIns.get(declaration);
       if (words) return { name, value: { kind: 'array', items: Array.from({ length: words }, () => nullPointer) } };
-      return { name, declaration, value: this.value(part(slot, name, types.fields(record).get(name)!.type)) };
+      const { type } = types.fields(record).get(name)!;
+      return { name, declaration, value: this.value(part(slot, name, declaration ? types.stored(declaration, type) : type)) };
     };
     const bases = types.bases(record).filter((base) => types.fields(base).size > 0);
     const inheritedFields = bases.map((base) => inherited(base.name, base));
@@ -174,13 +186,11 @@ export class ValueBuilder {
   private pointer(slot: Slot, to: flow.ResolvedType): Value {
     const { name, inferred, depth } = slot;
     const isNull = inferred?.kind === 'number' && inferred.amount.value === 0;
-    const isOpaque = to.kind === 'unknown' && to.name !== 'void';
-    if (isOpaque && !isNull) {
-      this.origins.notes.add(
-        `${name.replace(/\.\d+$/, '')} is null: it points to a function, or to a type that is not in the project.`,
-      );
+    const isFunction = to === unknownType && inferred?.kind !== 'pointer';
+    if (isFunction && !isNull) {
+      this.origins.notes.add(`${name.replace(/\.\d+$/, '')} is null: a pointer to a function cannot be set.`);
     }
-    if (isNull || isOpaque || depth >= deepestPointer) return nullPointer;
+    if (isNull || isFunction || depth >= deepestPointer) return nullPointer;
     const pointer = inferred?.kind === 'pointer' ? inferred : undefined;
     const { memory, offset: distance } = pointer?.pointer ?? {};
     const offset = this.assumptions.settledCount(memory?.bytes?.amount) && this.assumptions.settledCount(distance);
@@ -210,7 +220,7 @@ export class ValueBuilder {
       this.origins.record(`buffers.${name}.data`, isTable, memory?.call.span);
       if (isTable) return { ...layout, leastElements: known, data: this.table(slot, known) };
       // Wide integers are often indices, which only zero keeps in range.
-      const isPicture = lanes?.element.numeric === 'float' || (lanes?.element.bytes ?? 1) < 4;
+      const isPicture = lanes ? lanes.element.numeric === 'float' || lanes.element.bytes < 4 : type.name === 'void';
       const pattern = isPicture && !isWritten ? 'testCard' : 'zeros';
       return { ...layout, leastElements: 1, data: { kind: 'pattern', pattern } };
     }
