@@ -8,7 +8,7 @@ import { migrationRefactors } from './migrate/refactors';
 import type { Project } from './project/project';
 import { checkFile } from './rules/check';
 import type { Finding, Fix } from './rules/finding';
-import { notAnalysedFindings } from './rules/not-analysed';
+import { notAnalysedFindings, failureFinding, isFailure } from './rules/not-analysed';
 import { contains, pointerRefactor } from './rules/pointer-refactor';
 import { textureReferenceFindings } from './rules/texture-reference';
 import { withoutSuppressed } from './suppression';
@@ -34,7 +34,7 @@ export class Engine {
   /** Findings in these files, or in all, in order; with the project's severities and suppression comments applied. */
   findings(paths: readonly string[] = this.sources.paths()): readonly Finding[] {
     return paths
-      .flatMap((path) => this.remembered(this.findingsByFile, path, () => this.check(path)))
+      .flatMap((path) => this.remembered(this.findingsByFile, path, () => this.checkOrSayWhyNot(path)))
       .flatMap((finding) => {
         const severity = this.sources.rules[finding.rule] ?? finding.severity;
         return severity === 'off' ? [] : { ...finding, severity };
@@ -85,6 +85,7 @@ export class Engine {
     const total = { fetches: 0, resolved: 0 };
     const withFetches = new Set(this.sources.pathsMentioning(fetchNames));
     for (const path of paths.filter((each) => withFetches.has(each))) {
+      if (this.findings([path]).some(isFailure)) continue;
       const { fetches } = this.analysis.factsOf(path);
       const resolved = new Set<Call>(
         fetches.filter(({ samples }) => samples.some(({ fact }) => fact.texture)).map(({ call }) => call),
@@ -99,6 +100,15 @@ export class Engine {
       }
     }
     return total;
+  }
+
+  /** A defect of ours that one file brings out must not cost the findings of the others. */
+  private checkOrSayWhyNot(path: string): readonly Finding[] {
+    try {
+      return this.check(path);
+    } catch (error) {
+      return [failureFinding(path, error)];
+    }
   }
 
   private check(path: string): readonly Finding[] {

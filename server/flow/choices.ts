@@ -58,7 +58,7 @@ export function choose(machine: Machine, alternatives: readonly Option<Value>[])
     options.some(({ guard }) => logic.differsByThread(guard));
   if ((isFormula && (options.length > maxFormulas || isPerThread)) || (isPerThread && options.length > 2))
     return blend(machine, numbers);
-  if (options.length > maxOptions) return machine.unknown('value', first.value.type);
+  if (options.length > maxOptions) return machine.lost('value', first.value.type);
   return { kind: 'choice', type: first.value.type, options };
 }
 
@@ -123,7 +123,8 @@ export function asNumber(machine: Machine, value: Definite): NumberValue {
   if (value.kind === 'blank' && value.isZero) return numberOf(0, value.type);
   const name = value.kind === 'unknown' ? value.name : 'value';
   const isInteger = value.type.kind === 'scalar' && value.type.numeric !== 'float';
-  const make = (): NumberValue => numberOf(machine.symbol({ name, isInteger }), value.type);
+  const make = (): NumberValue =>
+    numberOf(machine.symbol({ name, isInteger, isLost: value.kind === 'unknown' && value.isLost }), value.type);
   return value.kind === 'unknown' ? machine.remember(`${value.id}#`, make) : make();
 }
 

@@ -1,6 +1,6 @@
 // Conditions, as binary decision diagrams. Testing one thing twice gives one condition, which keeps values correlated.
 import { cached } from './names';
-import { type Polynomial, isLocal, isHiddenConstant } from './polynomial';
+import { type Polynomial, isLocal, isHiddenConstant, isLost } from './polynomial';
 
 export type Guard = number;
 export const never: Guard = 0;
@@ -125,7 +125,10 @@ export class Logic {
     // What is below a smaller bound is below this one, and what is below this one is below a larger.
     const guard = this.or(
       below?.guard ?? never,
-      this.and(this.fresh(isHiddenConstant(amount) ? 'constant' : 'test'), above?.guard ?? always),
+      this.and(
+        this.fresh(isHiddenConstant(amount) ? 'constant' : isLost(amount) ? 'guess' : 'test'),
+        above?.guard ?? always,
+      ),
     );
     earlier.splice(position, 0, { bound, guard });
     return guard;

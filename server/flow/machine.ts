@@ -15,7 +15,7 @@ import type {
 } from './facts';
 import { Exhausted, type Guard, Logic, always } from './logic';
 import type { Lookups } from './lookups';
-import { type NumberSymbol, Polynomial, isLocal, isHiddenConstant } from './polynomial';
+import { type NumberSymbol, Polynomial, isLocal, isHiddenConstant, isLost } from './polynomial';
 import { type Bindings, type RecordType, type ResolvedType, noBindings } from './types';
 import type { Cell, Lifetime, NumberValue, Option, Place, Slot, TextureObject, UnknownValue, Value } from './values';
 
@@ -162,6 +162,7 @@ export class Machine {
       max,
       operation,
       isConstant,
+      isLost: traits.isLost,
       isLocal: isLocal || role === 'thread' || (!!role && !!this.launch),
     });
   }
@@ -178,16 +179,17 @@ export class Machine {
           name,
           operation: { name, operands },
           isLocal: operands.some(isLocal),
+          isLost: operands.some(isLost),
           isConstant: operands.every((each) => each.value !== undefined || isHiddenConstant(each)),
         })),
       );
     return result;
   }
 
-  unknown(name: string, type: ResolvedType, slot?: Slot): UnknownValue | NumberValue {
-    if (type.kind !== 'scalar') return this.opaque(name, type, slot);
+  unknown(name: string, type: ResolvedType, slot?: Slot, wasLost?: boolean): UnknownValue | NumberValue {
+    if (type.kind !== 'scalar') return this.opaque(name, type, slot, wasLost);
     const range = type.numeric === 'bool' ? { min: 0, max: 1 } : type.numeric === 'unsigned' ? { min: 0 } : {};
-    const amount = this.symbol({ name, isInteger: type.numeric !== 'float', ...range });
+    const amount = this.symbol({ name, isInteger: type.numeric !== 'float', isLost: wasLost, ...range });
     return { kind: 'number', amount, type, history: 0 };
   }
 
@@ -197,8 +199,13 @@ export class Machine {
     return { kind: 'number', amount: this.symbol({ name, isInteger, isConstant: true }), type, history: 0 };
   }
 
-  opaque(name: string, type: ResolvedType, slot?: Slot): UnknownValue {
-    return { kind: 'unknown', id: this.nextId++, name, type, slot };
+  opaque(name: string, type: ResolvedType, slot?: Slot, wasLost?: boolean): UnknownValue {
+    return { kind: 'unknown', id: this.nextId++, name, type, slot, isLost: wasLost };
+  }
+
+  /** A value that the program fixes, by a way that analysis could not follow. What hangs on it is a guess. */
+  lost(name: string, type: ResolvedType): UnknownValue | NumberValue {
+    return this.unknown(name, type, undefined, true);
   }
 
   /** One value for one key, so that reading an unknown twice gives the same thing. */

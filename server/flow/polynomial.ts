@@ -13,6 +13,8 @@ export interface NumberSymbol {
   readonly isLocal?: boolean;
   /** The compiler knows its value. */
   readonly isConstant?: boolean;
+  /** The program fixes it, by a way that analysis could not follow. */
+  readonly isLost?: boolean;
   readonly min?: number;
   readonly max?: number;
   readonly operation?: { readonly name: string; readonly operands: readonly Polynomial[] };
@@ -265,4 +267,8 @@ export function isLocal({ terms }: Polynomial): boolean {
 /** Whether the compiler knows an amount that analysis does not. */
 export function isHiddenConstant({ terms }: Polynomial): boolean {
   return terms.length > 0 && terms.every(({ symbols }) => symbols.every(({ isConstant }) => isConstant));
+}
+
+export function isLost({ terms }: Polynomial): boolean {
+  return terms.some(({ symbols }) => symbols.some((symbol) => symbol.isLost));
 }

@@ -49,7 +49,9 @@ export function fieldOf(machine: Machine, value: Value, key: string, type = unkn
       return value.isZero && type.kind === 'scalar' ? numberOf(0, type) : { ...value, type };
     case 'unknown': {
       const name = isElementKey(key) ? value.name : key;
-      const part = machine.remember(`${value.id}.${key}`, () => machine.opaque(name, type, slot ?? value.slot));
+      const part = machine.remember(`${value.id}.${key}`, () =>
+        machine.opaque(name, type, slot ?? value.slot, value.isLost),
+      );
       return typed(machine, part, type, slot);
     }
     default:
@@ -59,7 +61,8 @@ export function fieldOf(machine: Machine, value: Value, key: string, type = unkn
 
 /** An unknown is first met on the way to one of its parts, before its own type is at hand. */
 function typed(machine: Machine, value: UnknownValue, type: ResolvedType, slot: Slot | undefined): Value {
-  if (type.kind === 'scalar') return machine.remember(`${value.id}#`, () => machine.unknown(value.name, type));
+  if (type.kind === 'scalar')
+    return machine.remember(`${value.id}#`, () => machine.unknown(value.name, type, undefined, value.isLost));
   const isAsKnown = (type.kind === 'unknown' || value.type === type) && (!slot || value.slot === slot);
   return isAsKnown ? value : { ...value, type, slot: slot ?? value.slot };
 }
@@ -70,7 +73,7 @@ function anyElement(machine: Machine, array: FieldsValue, key: string, type: Res
     ([other]) => isElementKey(other) && (key.startsWith('?') || other.startsWith('?')),
   );
   if (candidates.length === 0) return undefined;
-  if (type.kind === 'scalar' || type.kind === 'vector') return machine.unknown('element', type);
+  if (type.kind === 'scalar' || type.kind === 'vector') return machine.lost('element', type);
   let remaining = always;
   const options = candidates.map(([, value]): Option<Value> => {
     const guard = machine.logic.and(remaining, machine.logic.fresh('guess'));
@@ -184,7 +187,7 @@ export function asPointer(machine: Machine, value: Definite): PointerValue | und
   const element = value.type.kind === 'pointer' ? value.type.to : unknownType;
   let cell = machine.pointees.get(value.id);
   if (!cell) {
-    cell = { value: machine.opaque(value.name, unknownType, value.slot), born: always, space: 'unknown' };
+    cell = { value: machine.opaque(value.name, unknownType, value.slot, value.isLost), born: always, space: 'unknown' };
     machine.pointees.set(value.id, cell);
   }
   const target: Place = { kind: 'place', cell, path: [], type: unknownType, slot: value.slot };

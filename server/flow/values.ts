@@ -32,6 +32,8 @@ export interface UnknownValue {
   readonly type: ResolvedType;
   readonly slot?: Slot;
   readonly origin?: Origin;
+  /** As on a symbol; its parts are lost too. */
+  readonly isLost?: boolean;
 }
 
 /** Storage of any type that is all zero, or that nothing has written. */

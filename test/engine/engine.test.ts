@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Engine, suppression } from '../../server/engine';
-import { applyEdits } from '../../server/syntax/edits';
+import { applyEdits, editsByFile } from '../../server/syntax/edits';
 import { projectOf } from '../support/project';
 
 const main = '/project/main.cu';
@@ -133,4 +133,24 @@ describe('code past a limit', () => {
       'missing-half-texel',
     );
   });
+});
+
+test('migrated code is followed as the references that it replaces', () => {
+  const legacy = (half) => `
+texture<float, 2> image;
+__global__ void copy(float *out) { out[0] = tex2D(image, threadIdx.x${half}, threadIdx.y${half}); }
+void run(cudaArray_t array, float *out) {
+  image.filterMode = cudaFilterModeLinear;
+  cudaBindTextureToArray(image, array);
+  copy<<<1, dim3(8, 8)>>>(out);
+}`;
+  const afterMigration = (text) => {
+    const project = projectOf(text);
+    const [reference] = new Engine(project).findings();
+    for (const [file, edits] of editsByFile(reference.fixes[0].edits()))
+      project.setFile(file, applyEdits(project.text(file) ?? '', edits));
+    return rulesIn(new Engine(project));
+  };
+  expect(afterMigration(legacy(' + 0.5f'))).toEqual(['needless-filtering']);
+  expect(afterMigration(legacy(''))).toEqual(['missing-half-texel']);
 });

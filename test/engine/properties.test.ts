@@ -1,3 +1,4 @@
+import { isFailure } from '../../server/rules/not-analysed';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine } from '../../server/engine';
@@ -35,6 +36,7 @@ test('after any edits, the findings are those of a fresh run', () => {
           restore: [bad.get(path)],
         }[kind];
         project.setFile(path, changed.join('\n'));
+        expect(engine.findings().filter(isFailure)).toEqual([]);
         expect(outcomeOf(engine)).toEqual(outcomeOf(new Engine(projectWith(textsOf(project)))));
       }
     }),

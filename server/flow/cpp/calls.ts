@@ -2,7 +2,9 @@
 import type { Call } from '../../syntax/ir';
 import { choose, optionsOf, under } from '../choices';
 import { callCuda } from '../cuda/api';
+import { isReference } from '../cuda/declarations';
 import { launchKernel } from '../cuda/launch';
+import { originalName } from '../cuda/migrated';
 import type { Machine } from '../machine';
 import { load, read } from '../store';
 import type { ResolvedType } from '../types';
@@ -43,7 +45,7 @@ export function evaluateCall(machine: Machine, call: Call): Operand {
   if (callee.kind !== 'name') return callValue(machine, operandOf(machine, callee), given(), call);
   const { name } = callee;
   const values = given();
-  const cuda = callCuda(machine, name, values, call);
+  const cuda = callCuda(machine, originalName(name), values, call);
   if (cuda) return cuda;
   const named = resolveName(machine, name);
   const isConstructor = named?.kind === 'function' && named.callee.candidates[0]?.owner?.name === name.id;
@@ -99,6 +101,7 @@ function memberCall(
     smartPointerMethod(machine, object, id, given);
   if (smart) return smart;
   const self = objectOf(machine, object, isArrow);
+  if (id === 'object' && isReference(self.type)) return self;
   if (fieldsOfType(machine, self.type).has(id))
     return callValue(machine, fieldPlace(machine, self, id), given, options.call);
   return (

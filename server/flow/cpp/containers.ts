@@ -6,7 +6,7 @@ import type { Machine } from '../machine';
 import { Polynomial } from '../polynomial';
 import { loseTrack } from '../reach';
 import { child, dereference, firstElement, load, read, write } from '../store';
-import { type RecordType, type ResolvedType, noBindings, pointerTo, sizeType } from '../types';
+import { type RecordType, type ResolvedType, noBindings, pointerTo, sizeType, unknownType } from '../types';
 import { type Argument, type Operand, type Place, type Value, constantOf, fieldsOf, numberOf, zero } from '../values';
 import { binary, sizeValue } from './arithmetic';
 import { convert } from './conversion';
@@ -123,8 +123,9 @@ export function containerMethod(
     }
     default:
       loseTrack(read(machine, array));
-      if (id !== 'end') write(machine, array, machine.opaque(type.name, type));
-      return undefined;
+      for (const { operand } of given) loseTrack(load(machine, operand));
+      if (id !== 'end') write(machine, array, machine.lost(type.name, type));
+      return machine.lost(id, unknownType);
   }
 }
 

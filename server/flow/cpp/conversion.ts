@@ -55,7 +55,7 @@ function convertOne(
   if (type.kind === 'scalar') {
     if (value.kind === 'unknown' && value.type.kind === 'unknown') {
       return machine.remember(`${value.id}#${type.numeric === 'float' ? '' : 'integer'}`, () =>
-        machine.unknown(value.name, type),
+        machine.unknown(value.name, type, undefined, value.isLost),
       );
     }
     if (value.kind !== 'number') return value;

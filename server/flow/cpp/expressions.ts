@@ -166,7 +166,7 @@ export function operandOf(machine: Machine, node: Expression): Operand {
       const isFold = machine.frame.pack && node.span.text().includes('...');
       const parts = isFold ? forEachInPack(machine, node.parts) : argumentsOf(machine, node.parts);
       for (const { operand } of parts) loseTrack(load(machine, operand));
-      return machine.unknown('value', unknownType);
+      return machine.lost('value', unknownType);
     }
   }
 }

@@ -1,5 +1,6 @@
 // Which function a call means, and where its body is.
 import { type FunctionDeclaration, type Name, type Variable, type Type } from '../../syntax/ir';
+import { isReference } from '../cuda/declarations';
 import type { Context, Machine } from '../machine';
 import { ownerOf } from '../names';
 import { type RecordType, type ResolvedType, pointerTo } from '../types';
@@ -57,6 +58,7 @@ function fit(machine: Machine, from: ResolvedType, to: ResolvedType): number {
     return from.name === to.name ? 1 : 3;
   if (from.kind === 'scalar' && to.kind === 'scalar')
     return (from.numeric === 'float') === (to.numeric === 'float') ? 2 : 1;
+  if (isReference(from) && to.kind === 'handle') return 3;
   const isUserClass = (type: ResolvedType): boolean => type.kind === 'record' && !!type.declaration;
   if (isUserClass(from) || isUserClass(to) || to.name === 'dim3' || to.name === 'bool') return -1;
   // A literal 0, or a handle as the integer that it is.

@@ -1,6 +1,7 @@
 // From a type as written to the type that it stands for.
 import type { Declaration, Expression, Name, NamePart, RecordDeclaration, Type } from '../../syntax/ir';
 import { cudaType } from '../cuda/declarations';
+import { isFromHeader, originalName } from '../cuda/migrated';
 import { type Context, type Machine, newFrame } from '../machine';
 import { cached } from '../names';
 import { type RecordType, type ResolvedType, builtInType, intType, noBindings, pointerTo, unknownType } from '../types';
@@ -92,6 +93,7 @@ export function qualifyingType(machine: Machine, name: Name, context: Context): 
 /** Undefined where the name is no type that analysis knows. */
 export function namedType(machine: Machine, name: Name, context: Context): ResolvedType | undefined {
   const { id, qualifiers } = name;
+  if (isFromHeader(name)) return libraryType(machine, originalName(name), context);
   const bound = qualifiers.length === 0 ? context.bindings.get(id) : undefined;
   if (bound !== undefined) return typeof bound === 'number' ? undefined : bound;
   const known = builtInType(id);
@@ -225,6 +227,8 @@ function libraryType(machine: Machine, name: Name, context: Context): ResolvedTy
       const result = name.templateArguments.length > 1 ? typeAt(1) : ({ kind: 'unknown', name: 'void' } as const);
       return argument(0) === 0 ? disabledType : result;
     }
+    case 'Handle':
+      return isFromHeader(name) ? typeAt(0) : undefined;
     case 'remove_cv':
     case 'remove_cvref_t':
     case 'remove_reference':

@@ -10,6 +10,7 @@ import {
 } from '../../../model/format';
 import { addressModes, filterModes } from '../../../model/sampler';
 import { resourceKinds } from '../../../model/texture';
+import { headerNamespace } from '../../../model/reference-names';
 import type { FunctionDeclaration, Type } from '../../syntax/ir';
 import {
   type RecordType,
@@ -291,6 +292,7 @@ export const textureNames: ReadonlySet<string> = new Set([
   ...creationNames,
   ...destructionNames,
   ...carrierNames,
+  headerNamespace,
   ...`cudaBindTexture cudaBindTexture2D cudaBindTextureToArray cudaBindTextureToMipmappedArray cudaBindSurfaceToArray
   cudaMallocArray cudaMalloc3DArray cudaMallocMipmappedArray cudaFreeArray cudaMemcpyToArray cudaMemcpy2DToArray
   cuArrayCreate cuArray3DCreate cuMipmappedArrayCreate CUDA_MEMCPY2D CUDA_MEMCPY3D

@@ -22,7 +22,7 @@ export function infer(machine: Machine, given: Value | undefined, declared: Reso
       : declared;
   const type = written.kind === 'unknown' && value ? value.type : written;
   if (!value || depth > maxDepth) return { kind: 'unknown', type };
-  const [texture] = isReference(type)
+  const [texture] = isReference(value.type)
     ? variantsOf(machine, (pick) => describeReference(machine, new Reader(machine, pick, value))).flatMap(
         (variant) => variant.value ?? [],
       )

@@ -5,6 +5,7 @@ import { choose, variantsOf } from '../choices';
 import { amountOf } from '../cpp/containers';
 import type { CopyFact, MemoryFact } from '../facts';
 import type { Machine } from '../machine';
+import { type Polynomial } from '../polynomial';
 import { doubt, holdsTextures, loseTrack } from '../reach';
 import { dereference, firstElement, load, read, write } from '../store';
 import { type ResolvedType, pointerTo, sizeOf, sizeType, unknownType } from '../types';
@@ -43,7 +44,7 @@ function pitched(
   machine: Machine,
   call: Call,
   width: Reader,
-  rows: Reader,
+  rows: Polynomial | undefined,
   element: ResolvedType,
 ): readonly [Value, Value] {
   const bytes = width.quantity;
@@ -51,13 +52,19 @@ function pitched(
   const pitch = machine
     .operation('pitch', [amountOf(machine, width.value)], { isInteger: true, min: 1 })
     .times(usualAlignment.base);
-  return [allocate(machine, { call, bytes, rows: rows.quantity?.amount, pitch }, element), numberOf(pitch, sizeType)];
+  return [allocate(machine, { call, bytes, rows, pitch }, element), numberOf(pitch, sizeType)];
 }
 
 export function allocatePitched(machine: Machine, [out, pitchOut, width, rows]: readonly Argument[], call: Call): void {
   const target = pointee(machine, out);
   const variants = variantsOf(machine, (pick) =>
-    pitched(machine, call, Reader.of(machine, pick, width), Reader.of(machine, pick, rows), elementOf(target)),
+    pitched(
+      machine,
+      call,
+      Reader.of(machine, pick, width),
+      Reader.of(machine, pick, rows).quantity?.amount,
+      elementOf(target),
+    ),
   );
   [target, pointee(machine, pitchOut)].forEach((place, index) => {
     write(
@@ -74,7 +81,14 @@ export function allocatePitched(machine: Machine, [out, pitchOut, width, rows]: 
 export function allocateVolume(machine: Machine, [out, extent]: readonly Argument[], call: Call): void {
   const variants = variantsOf(machine, (pick) => {
     const size = Reader.of(machine, pick, extent);
-    const [ptr, pitch] = pitched(machine, call, size.get('width'), size.get('height'), unknownType);
+    const depth = size.get('depth').quantity?.amount;
+    const [ptr, pitch] = pitched(
+      machine,
+      call,
+      size.get('width'),
+      depth && size.get('height').quantity?.amount.times(depth),
+      unknownType,
+    );
     return fieldsOf(
       pitchedPointerType,
       Object.entries({ ptr, pitch, xsize: size.get('width').value, ysize: size.get('height').value }),
