@@ -3,7 +3,7 @@ import type { Launch } from '../model/launch';
 import type { RunSummary } from '../model/trace';
 import { planFrom } from '../native/capture/kernel-source';
 import type { Capture } from '../native/capture/reader';
-import { fitsCapture, instantiationOf, recordedLaunch, replayLaunch } from '../native/capture/replay';
+import { changedImages, fitsCapture, instantiationOf, recordedLaunch, replayLaunch } from '../native/capture/replay';
 import { displayName, parseSignature } from '../native/capture/signature';
 import { judgeReplay } from '../native/capture/verdict';
 import type { Runner } from '../native/runner-client';
@@ -33,12 +33,22 @@ async function planKernel(capture: Capture, { file, read, plan }: KernelFile): P
   return candidate ?? first;
 }
 
+async function capturedMemory(capture: Capture, inferred?: Launch): Promise<NonNullable<Prepared['captured']>> {
+  const launch = await recordedLaunch(capture, inferred);
+  return { launch, outputs: changedImages(capture, launch) };
+}
+
 export async function planReplay(
   capture: Capture,
   kernelFile: KernelFile,
-): Promise<Pick<SamplePlan, 'source' | 'launch' | 'files'>> {
+): Promise<Pick<SamplePlan, 'source' | 'launch' | 'files'> & Pick<Prepared, 'captured'>> {
   const { source, launch, files } = await planKernel(capture, kernelFile);
-  return { source, files, launch: await replayLaunch(capture, launch) };
+  return {
+    source,
+    files,
+    launch: await replayLaunch(capture, launch),
+    captured: await capturedMemory(capture, launch),
+  };
 }
 
 const roundingNote =
@@ -82,7 +92,12 @@ export class CaptureSubject implements Subject {
   }
 
   private async recorded(notices: readonly Notice[]): Promise<Prepared> {
-    const launch = await recordedLaunch(this.capture);
-    return { launch, files: this.file ? [this.file] : [], notices: [...notices, ...noteNotices(this.capture)] };
+    const captured = await capturedMemory(this.capture);
+    return {
+      launch: captured.launch,
+      captured,
+      files: this.file ? [this.file] : [],
+      notices: [...notices, ...noteNotices(this.capture)],
+    };
   }
 }

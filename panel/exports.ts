@@ -1,6 +1,9 @@
-import writeFileAtomic from 'write-file-atomic';
+import { rename, writeFile } from 'node:fs/promises';
+import path from 'node:path';
 import type { Runner } from '../native/runner-client';
+import { scratchFolder } from '../native/scratch';
 import type { ExportRequest } from '../webview/messages';
+import type { Answerer } from './report/answerer';
 import { renderReport, type ReportContent } from './report/render';
 
 export function suggestedFileName(kernel: string, request: ExportRequest): string {
@@ -8,15 +11,33 @@ export function suggestedFileName(kernel: string, request: ExportRequest): strin
   return `${`${kernel}${part}`.replace(/[^\p{L}\p{N}_.-]+/gu, '_')}.${request.format}`;
 }
 
+interface Destination {
+  readonly target: string;
+  readonly signal: AbortSignal;
+  /** The folder of the built bundles. */
+  readonly assets: string;
+}
+
+/** Cancelling may kill the runner as it writes, so it writes a draft, and the target is replaced whole or not at all. */
 export async function exportRun(
   runner: Runner,
   content: ReportContent,
   request: ExportRequest,
-  target: string,
-  assets: string,
+  { target, signal, assets }: Destination,
 ): Promise<void> {
   const { id } = content.run;
-  if (request.format === 'html') await writeFileAtomic(target, await renderReport(runner, content, assets));
-  else if (request.format === 'csv') await runner.ask(id, 'exportFetches', [request.filter, target]);
-  else await runner.ask(id, 'exportImage', [request.plane, request.format, target, request.range]);
+  const ask: Answerer['ask'] = (run, question, args) => runner.ask(run, question, args, { signal });
+  const scratch = scratchFolder(path.dirname(target));
+  const draft = path.join(scratch.path, path.basename(target));
+  try {
+    if (request.format === 'html') await writeFile(draft, await renderReport({ ask }, content, assets));
+    else if (request.format === 'csv') await ask(id, 'exportFetches', [request.filter, draft]);
+    else await ask(id, 'exportImage', [request.plane, request.format, draft, request.range]);
+    signal.throwIfAborted();
+    await rename(draft, target);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    scratch.free();
+  }
 }

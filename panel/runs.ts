@@ -2,6 +2,8 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { DeviceSource, Launch } from '../model/launch';
+import { readModes } from '../model/sampler';
+import { textureRefusal } from '../model/validity';
 import type { Runner } from '../native/runner-client';
 import type { CallOptions } from '../native/runner-process';
 import type { SavedLaunch } from '../server/kernel/launch-file';
@@ -23,6 +25,16 @@ export function digestOf(source: DeviceSource): string {
 
 function describeStale(path: string): string {
   return `Your setting \`${path}\` no longer applies.`;
+}
+
+/** Stored texels do not depend on how they are read, so they can be shown even where CUDA refuses the sampler. */
+function withPlainSamplers(launch: Launch): Launch {
+  const textures = launch.textures.map((texture) => {
+    const sampler = { ...texture.sampler, filter: 'point', mipFilter: 'point' } as const;
+    const read = readModes.find((mode) => !textureRefusal({ ...texture, sampler: { ...sampler, read: mode } }));
+    return { ...texture, sampler: { ...sampler, read: read ?? sampler.read } };
+  });
+  return { ...launch, textures };
 }
 
 export class Runs {
@@ -58,6 +70,7 @@ export class Runs {
       notices.push(...(this.prepared.notices ?? []));
       notices.push(...noteNotices({ notes: staleOverrides(launch, attempt.overrides).map(describeStale) }));
       this.launch = applyOverrides(launch, attempt.overrides, linkedSizes);
+      if (source) await this.pinCaptured(this.prepared, options);
       if (source && attempt.allows(source)) {
         notices.unshift(...(await this.execute(source, this.launch, attempt.backend, options)));
       } else await this.load(this.launch, options);
@@ -100,8 +113,21 @@ export class Runs {
   }
 
   private async load(launch: Launch, options: CallOptions): Promise<void> {
-    const { id } = await this.runner.run({ launch }, options);
-    this.current = this.describe(id, launch);
+    const { id } = await this.runner.run({ launch: withPlainSamplers(launch) }, options);
+    const { source, captured } = this.prepared!;
+    this.current = { ...this.describe(id, launch), capturedOutputs: source ? undefined : captured?.outputs };
+  }
+
+  /** Unless the user has pinned a run, replays are set against what the real launch left. */
+  private async pinCaptured({ captured }: Prepared, options: CallOptions): Promise<void> {
+    if (!captured || this.pinned?.summary) return;
+    const launch = shownLaunch(captured.launch);
+    if (isDeepStrictEqual(launch, this.pinned?.launch)) return;
+    const { id } = await this.runner.run({ launch: withPlainSamplers(captured.launch) }, options);
+    this.pinned = { id, launch, capturedOutputs: captured.outputs };
+    this.runner.pin(id);
+    // The runner has let go of it.
+    this.current = undefined;
   }
 
   private describe(id: number, launch: Launch): Run {

@@ -36,8 +36,8 @@ export interface Surroundings {
   mayRun(): boolean;
   reveal(at: SourcePosition): void;
   chooseDataFile(): Promise<string | undefined>;
-  /** Asks where to save, and does it there. */
-  saveAs(suggestedName: string, write: (target: string) => Promise<void>): Promise<void>;
+  /** Asks where to save, and does it there unless the user cancels. */
+  saveAs(suggestedName: string, write: (target: string, signal: AbortSignal) => Promise<void>): Promise<void>;
   complain(error: Error): void;
 }
 
@@ -106,7 +106,7 @@ export class Session {
         return command.live ? this.sourceChanged() : this.publish();
       case 'pin':
         this.runs.pin(command.pinned);
-        return this.publish();
+        return !command.pinned && this.runs.prepared?.captured ? this.refresh() : this.publish();
       case 'setBackend':
         return this.choose({ backend: command.backend });
       case 'instantiate':
@@ -187,9 +187,13 @@ export class Session {
   }
 
   private export(request: ExportRequest): Promise<void> {
-    return this.surroundings.saveAs(suggestedFileName(this.subject.kernel, request), (target) => {
+    return this.surroundings.saveAs(suggestedFileName(this.subject.kernel, request), (target, signal) => {
       const { kernel, run, notices } = this.state();
-      return exportRun(this.runner, { kernel, run: run!, notices }, request, target, this.surroundings.assets);
+      return exportRun(this.runner, { kernel, run: run!, notices }, request, {
+        target,
+        signal,
+        assets: this.surroundings.assets,
+      });
     });
   }
 

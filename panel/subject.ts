@@ -1,7 +1,7 @@
 // What a panel looks at: a kernel in the source, or a captured launch.
 import type { DeviceSource, Launch } from '../model/launch';
 import type { Sampler } from '../model/sampler';
-import type { RunSummary } from '../model/trace';
+import type { ImageName, RunSummary } from '../model/trace';
 import type { Runner } from '../native/runner-client';
 import type { SavedLaunch } from '../server/kernel/launch-file';
 import type { LinkedSizes } from '../server/kernel/plan';
@@ -13,6 +13,8 @@ export interface Prepared {
   readonly launch: Launch;
   /** Without it the launch's data is shown, and nothing can run. */
   readonly source?: DeviceSource;
+  /** What the real launch left in memory, under the names of `launch`. */
+  readonly captured?: { readonly launch: Launch; readonly outputs: readonly ImageName[] };
   /** An edit of one of these reruns the kernel. */
   readonly files: readonly string[];
   readonly notices?: readonly Notice[];

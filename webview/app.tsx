@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { NoticeLine } from './controls/notice';
+import { Divider, viewersShare } from './divider';
 import { Header } from './header';
 import { panelState } from './host';
 import { FetchesPane } from './inspect/fetches-pane';
@@ -27,6 +28,8 @@ function Panel({ state }: { state: PanelState }): VNode {
   // Without code there are only the launch's data and state to see.
   const hasCode = state.controls?.runnable ?? run?.summary !== undefined;
   const hasColumn = wide.value && hasCode;
+  // Until a run has worked, the launch is what there is to look at, or to put right.
+  const hasResults = hasColumn || run?.summary !== undefined || !state.launch;
   return (
     <>
       <Header state={state} />
@@ -36,12 +39,15 @@ function Panel({ state }: { state: PanelState }): VNode {
         ))}
         {stale && <NoticeLine severity="info" text="What follows is from the last run that worked." />}
       </div>
-      <main class={stale ? 'stale' : undefined}>
+      <main class={stale ? 'stale' : undefined} style={{ '--share': viewersShare.value }}>
         <div class="viewers">
           {run && <TextureViewer run={run} listing={listing} />}
           {run && <OutputViewer run={run} pinned={pinned} />}
         </div>
-        <Tabs panes={{ ...(hasCode && { Sites: sites, Fetches: fetches }), ...(!hasColumn && { Launch: launch }) }} />
+        <Divider />
+        <Tabs
+          panes={{ ...(hasResults && { Sites: sites, Fetches: fetches }), ...(!hasColumn && { Launch: launch }) }}
+        />
         {hasColumn && <aside aria-label="Launch">{launch}</aside>}
       </main>
     </>

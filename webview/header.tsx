@@ -25,7 +25,9 @@ function Executor({ summary }: { summary: RunSummary }): VNode {
   );
 }
 
-function RunTools({ state: { busy, run, pinned }, controls }: { state: PanelState; controls: Controls }): VNode {
+function RunTools({ state, controls }: { state: PanelState; controls: Controls }): VNode {
+  const { busy, run } = state;
+  const pinned = state.pinned?.summary !== undefined;
   return (
     <>
       <span class="stop">{busy && <Button icon="stop" title="Stop" onClick={() => send({ kind: 'stop' })} />}</span>
@@ -50,7 +52,7 @@ function RunTools({ state: { busy, run, pinned }, controls }: { state: PanelStat
       <Button
         icon="pin"
         title={pinned ? 'Let go of the pinned run' : 'Keep this run, to compare the next with it'}
-        pressed={pinned !== undefined}
+        pressed={pinned}
         disabled={!pinned && !run?.summary}
         onClick={() => send({ kind: 'pin', pinned: !pinned })}
       >
@@ -68,7 +70,7 @@ export function Header({ state }: { state: PanelState }): VNode {
       {run?.summary ? (
         <Executor summary={run.summary} />
       ) : (
-        <span class="executor muted">{busy ? 'Running…' : 'Not run'}</span>
+        <span class="executor muted">{busy ? 'Running…' : run?.capturedOutputs ? 'As captured' : 'Not run'}</span>
       )}
       {controls && (
         <span class="run-tools">

@@ -1,6 +1,6 @@
 // Everything that passes between the panel and its host: an editor, or the recording inside a report.
 import type { Dimensions, Launch, SourcePosition } from '../model/launch';
-import type { Backend, FetchFilter, Plane, RunSummary } from '../model/trace';
+import type { Backend, FetchFilter, ImageName, Plane, RunSummary } from '../model/trace';
 import type { Comparisons, Questions } from '../native/protocol';
 
 export interface Notice {
@@ -15,10 +15,16 @@ export interface Run {
   readonly launch: Launch;
   /** Absent where the launch's data was loaded but no kernel ran. */
   readonly summary?: RunSummary;
+  /** Where this is the memory that a captured launch left: the images that it changed. */
+  readonly capturedOutputs?: readonly ImageName[];
   /** An earlier run whose textures had the same texels, so that they need not be sent again. */
   readonly texelsAsIn?: number;
   /** Where a report has the fetches of only some pixels of an output: those pixels, by `imageKey`. */
   readonly pickable?: Readonly<Record<string, readonly Dimensions[]>>;
+}
+
+export function outputsOf({ summary, capturedOutputs }: Run): readonly ImageName[] {
+  return summary?.outputs ?? capturedOutputs ?? [];
 }
 
 export type BackendChoice = Backend | 'auto';
@@ -48,6 +54,7 @@ export interface PanelState {
   readonly run?: Run;
   /** The latest attempt failed, and `run` is from before it. */
   readonly stale?: boolean;
+  /** The run that the user pinned, or else what a captured launch left. */
   readonly pinned?: Run;
   readonly controls?: Controls;
 }

@@ -7,6 +7,8 @@ type Tab = (typeof tabs)[number];
 export function Tabs({ panes }: { panes: Partial<Record<Tab, VNode>> }): VNode {
   const names = tabs.filter((name) => panes[name]);
   const current = names.includes(tab.value) ? tab.value : names[0]!;
+  // A pane that the user is working in stays open when others appear.
+  const keepOpen = (): void => void (tab.value = current);
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!step) return;
@@ -30,7 +32,7 @@ export function Tabs({ panes }: { panes: Partial<Record<Tab, VNode>> }): VNode {
           </button>
         ))}
       </div>
-      <div role="tabpanel" aria-label={current}>
+      <div role="tabpanel" aria-label={current} onChange={keepOpen} onInput={keepOpen}>
         {panes[current]}
       </div>
     </section>

@@ -6,6 +6,7 @@ import { captureFileName } from '../../native/capture/format';
 import type { SessionReport } from '../../native/capture/session';
 import { describeGeometry, describeLaunchCount } from '../../native/capture/wording';
 import { inert } from '../../server/lsp/inert';
+import { withCancel } from '../panel/dialogs';
 import type { Services } from '../services';
 import { requireTrust } from '../trust';
 import { runCaptureTask } from './capture-task';
@@ -24,7 +25,9 @@ async function chooseFolder(source: Uri | undefined): Promise<WorkspaceFolder | 
   );
 }
 
-async function chooseKernel({ kernels }: SessionReport): Promise<string | undefined> {
+async function chooseKernel(listing: SessionReport | undefined): Promise<string | undefined> {
+  if (!listing) return undefined;
+  const { kernels } = listing;
   if (kernels.length === 0) return void window.showInformationMessage('No launch used a texture or a surface.');
   const choices = kernels.map((kernel) => ({
     label: kernel.name,
@@ -68,8 +71,11 @@ export async function captureFromProgram(
   if (!chosen) return;
 
   let program = chosen;
-  const run = async (options: readonly string[]): Promise<SessionReport> => {
-    const report = await runCaptureTask(context.asAbsolutePath('dist/cli.js'), folder, program, options);
+  const run = async (options: readonly string[]): Promise<SessionReport | undefined> => {
+    const report = await withCancel('Running the program…', (signal) =>
+      runCaptureTask(context.asAbsolutePath('dist/cli.js'), folder, program, options, signal),
+    );
+    if (!report) return undefined;
     program = { ...program, build: undefined };
     const [unplaced] = await diagnostics.show(report.findings);
     if (unplaced)
@@ -85,11 +91,13 @@ export async function captureFromProgram(
   const launch = kernel && (await chooseLaunch(kernel));
   if (!launch) return;
   const output = freePath(folder, kernel);
-  await run([
+  // A task would expand `${…}` in the file's name, which is only a hint for finding the source again.
+  const named = source && !source.fsPath.includes('${');
+  const report = await run([
     `--kernel=${kernel}`,
     `--launch=${launch}`,
     `--output=${output}`,
-    ...(source ? [`--source=${source.fsPath}`] : []),
+    ...(named ? [`--source=${source.fsPath}`] : []),
   ]);
-  await commands.executeCommand('vscode.open', Uri.file(output));
+  if (report) await commands.executeCommand('vscode.open', Uri.file(output));
 }

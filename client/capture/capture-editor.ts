@@ -11,6 +11,7 @@ import {
 import { findKernelSources } from '../../native/capture/kernel-source';
 import { type Capture, openCapture } from '../../native/capture/reader';
 import { CaptureSubject, type KernelFile } from '../../panel/capture-subject';
+import type { Choices } from '../../panel/session';
 import { samplePlanRequest } from '../../server/lsp/requests';
 import { attachPanel } from '../panel/attach';
 import type { Services } from '../services';
@@ -43,11 +44,15 @@ export class CaptureEditor implements CustomReadonlyEditorProvider<CaptureDocume
 
   async resolveCustomEditor({ capture }: CaptureDocument, panel: WebviewPanel): Promise<void> {
     const file = await chooseSource(capture);
-    attachPanel(
-      this.services,
-      panel,
-      new CaptureSubject(capture, file === undefined ? undefined : this.kernelFile(file)),
-    );
+    const subject = new CaptureSubject(capture, file === undefined ? undefined : this.kernelFile(file));
+    // The editor hands a custom editor no stored state. What ran is left out: opening a capture never runs anything.
+    const { workspaceState } = this.services.context;
+    const key = `capture.choices ${capture.path}`;
+    attachPanel(this.services, panel, subject, {
+      restored: workspaceState.get<Choices>(key),
+      onChoices: (choices) => void workspaceState.update(key, { ...choices, ran: undefined }),
+    });
+    panel.onDidDispose(() => workspaceState.update(key, undefined));
   }
 
   private kernelFile(file: string): KernelFile {

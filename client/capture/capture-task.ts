@@ -9,8 +9,10 @@ import { runnerSettings } from '../runner-settings';
 import type { Program } from './program-choice';
 
 /** Its exit status; undefined if it was stopped or has no process. */
-async function runToEnd(task: Task): Promise<number | undefined> {
+async function runToEnd(task: Task, signal: AbortSignal): Promise<number | undefined> {
   const execution = await tasks.executeTask(task);
+  if (signal.aborted) execution.terminate();
+  signal.addEventListener('abort', () => execution.terminate());
   return new Promise((resolve) => {
     let status: number | undefined;
     const listeners = [
@@ -24,19 +26,22 @@ async function runToEnd(task: Task): Promise<number | undefined> {
   });
 }
 
-async function build(name: string): Promise<void> {
+async function build(name: string, signal: AbortSignal): Promise<void> {
   const task = (await tasks.fetchTasks()).find((each) => name === each.name || name === `${each.source}: ${each.name}`);
   if (!task) throw new Error(`The configuration's preLaunchTask, "${name}", was not found.`);
-  if (await runToEnd(task)) throw new Error(`"${name}" failed, so the program was not run.`);
+  if (await runToEnd(task, signal)) throw new Error(`"${name}" failed, so the program was not run.`);
 }
 
+/** Undefined where the user cancelled it. */
 export async function runCaptureTask(
   cli: string,
   folder: WorkspaceFolder,
   program: Program,
   options: readonly string[],
-): Promise<SessionReport> {
-  if (program.build) await build(program.build);
+  signal: AbortSignal,
+): Promise<SessionReport | undefined> {
+  if (program.build) await build(program.build, signal);
+  if (signal.aborted) return undefined;
   const scratch = await mkdtemp(path.join(tmpdir(), 'texelscope-'));
   const report = path.join(scratch, 'report.json');
   try {
@@ -59,7 +64,8 @@ export async function runCaptureTask(
     });
     const task = new Task({ type: 'process' }, folder, 'Capture', 'Texelscope', execution, []);
     task.presentationOptions = { clear: true, echo: false, showReuseMessage: false };
-    await runToEnd(task);
+    await runToEnd(task, signal);
+    if (signal.aborted) return undefined;
     if (!existsSync(report)) throw new Error('The program was not run to its end. The terminal says why.');
     return JSON.parse(await readFile(report, 'utf8')) as SessionReport;
   } finally {

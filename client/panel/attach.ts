@@ -13,8 +13,7 @@ import { SiteCounts } from './site-counts';
 
 export interface AttachOptions {
   readonly restored?: Partial<Choices>;
-  /** What a serializer should find in the panel's stored state. */
-  readonly memento?: (choices: Choices) => unknown;
+  readonly onChoices: (choices: Choices) => void;
 }
 
 function pageFor(webview: Webview, assets: Uri, title: string): string {
@@ -49,7 +48,7 @@ export function attachPanel(
   { context, log }: Services,
   panel: WebviewPanel,
   subject: Subject,
-  { restored, memento }: AttachOptions = {},
+  { restored, onChoices }: AttachOptions,
 ): Session {
   const { webview } = panel;
   const assets = Uri.joinPath(context.extensionUri, 'dist');
@@ -63,8 +62,9 @@ export function attachPanel(
       assets: assets.fsPath,
       post,
       onChange(state, choices) {
-        if (open) counts.show(state.stale ? undefined : state.run);
-        if (memento) post({ kind: 'remember', memento: memento(choices) });
+        if (!open) return;
+        counts.show(state.stale ? undefined : state.run);
+        onChoices(choices);
       },
       mayRun: () => requireTrust('Sampling a kernel'),
       reveal: (at) => void reveal(at, panel.viewColumn).catch((error: Error) => complain(log, error)),

@@ -26,13 +26,25 @@ export async function chooseDataFile(): Promise<string | undefined> {
   return chosen?.[0]?.fsPath;
 }
 
-export async function saveAs(suggestedName: string, write: (target: string) => Promise<void>): Promise<void> {
+/** Shows `title` with a Cancel button while `work` lasts. */
+export function withCancel<Result>(title: string, work: (signal: AbortSignal) => Promise<Result>): Thenable<Result> {
+  return window.withProgress({ location: ProgressLocation.Notification, title, cancellable: true }, (_, token) => {
+    const controller = new AbortController();
+    token.onCancellationRequested(() => controller.abort());
+    return work(controller.signal);
+  });
+}
+
+export async function saveAs(
+  suggestedName: string,
+  write: (target: string, signal: AbortSignal) => Promise<void>,
+): Promise<void> {
   const folder = workspace.workspaceFolders?.[0]?.uri;
   const target = await window.showSaveDialog({
     title: 'Export',
     defaultUri: folder && Uri.joinPath(folder, suggestedName),
   });
   if (!target) return;
-  await window.withProgress({ location: ProgressLocation.Window, title: 'Exporting' }, () => write(target.fsPath));
-  void window.showInformationMessage(inert(`Exported ${workspace.asRelativePath(target)}.`));
+  const cancelled = await withCancel('Exporting…', (signal) => write(target.fsPath, signal).then(() => signal.aborted));
+  if (!cancelled) void window.showInformationMessage(inert(`Exported ${workspace.asRelativePath(target)}.`));
 }

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { commands, Uri, ViewColumn, type WebviewPanel, window } from 'vscode';
 import type { Choices, Session } from '../../panel/session';
 import { kernelsRequest, sampleCommand } from '../../server/lsp/requests';
+import type { ToPanel } from '../../webview/messages';
 import type { Services } from '../services';
 import { requireTrust } from '../trust';
 import { attachPanel } from './attach';
@@ -48,8 +49,9 @@ export function registerPanel(services: Services): void {
 
   function attach(panel: WebviewPanel, { file, kernel }: Target, restored?: Choices): Session {
     const key = keyOf({ file, kernel });
-    const memento = (choices: Choices): unknown => ({ file, kernel, choices });
-    const session = attachPanel(services, panel, kernelSubject(server, file, kernel), { restored, memento });
+    const onChoices = (choices: Choices): void =>
+      void panel.webview.postMessage({ kind: 'remember', memento: { file, kernel, choices } } satisfies ToPanel);
+    const session = attachPanel(services, panel, kernelSubject(server, file, kernel), { restored, onChoices });
     open.set(key, { panel, session });
     panel.onDidDispose(() => open.delete(key));
     return session;

@@ -1,4 +1,5 @@
 // Turns a capture into a launch. The kernel's source, where there is one, lends it names and types.
+import { elementBytes } from '../../model/format';
 import type {
   DataSource,
   Launch,
@@ -9,11 +10,13 @@ import type {
   Relocation,
   Value,
 } from '../../model/launch';
+import type { ImageName } from '../../model/trace';
 import { place, scalarBytes } from '../../model/value-layout';
 import { type Rectangle, shapeBuffer } from './buffer-shape';
 import type { CapturedObject, Manifest, Pointer, Stretch } from './format';
 import { type Capture, readStretch } from './reader';
-import { displayName, type Element, numericType, parseSignature, pointeeOf } from './signature';
+import { wordBytes } from './references';
+import { displayName, type Element, handleType, numericType, parseSignature, pointeeOf } from './signature';
 import { type Resolve, typedValue } from './typed-values';
 
 /**
@@ -62,13 +65,17 @@ class LaunchBuilder {
   async build(): Promise<Launch> {
     const { capture, template } = this;
     const { parameters } = parseSignature(capture.kernel);
-    const given = await this.readAll(
+    const untyped = await this.readAll(
       capture.arguments.map((each, index) => ({
         ...each,
         name: template?.arguments[index]?.name ?? `argument${index + 1}`,
         shape: template?.arguments[index]?.value,
       })),
     );
+    const given = untyped.map((each, index) => ({
+      ...each,
+      shape: each.shape ?? this.shapeOf(each, parameters[index]),
+    }));
     const variables = await this.readAll(
       capture.variables.flatMap((each) => {
         const shape = template?.symbols.find(({ name }) => name === each.name)?.value;
@@ -105,6 +112,19 @@ class LaunchBuilder {
     const read = [];
     for (const value of values) read.push({ ...value, bytes: await readStretch(this.capture, value.data) });
     return read;
+  }
+
+  /** Without the source, the kernel's mangled name and the argument's own bytes tell what they can. */
+  private shapeOf({ name, bytes, pointers }: Read, type: string | undefined): Value | undefined {
+    const number = numericType(type);
+    if (number?.channels === 1) return { kind: 'scalar', type: number.type, value: 0 };
+    if (number) return { kind: 'vector', type: number.type, values: Array<number>(number.channels).fill(0) };
+    if (bytes.length !== wordBytes) return undefined;
+    if (pointers.length > 0 || pointeeOf(type)) return { kind: 'pointer', name };
+    if (type !== undefined && type !== handleType) return undefined;
+    const handle = bytes.readBigUInt64LE();
+    const kind = (['texture', 'surface'] as const).find((each) => this.objectIndices.has(each + handle));
+    return kind && { kind, name: kind + handle };
   }
 
   private bufferName(index: number, offered = `buffer${index + 1}`): string {
@@ -144,6 +164,14 @@ class LaunchBuilder {
     ];
   }
 
+  /** Buffers that go with a pitched texture mostly have its rows. In texels. */
+  private pitchOfRows(): number | undefined {
+    const pitched = this.capture.objects.find(({ description }) => description.resource === 'pitch2D');
+    return pitched?.memory.kind === 'buffer'
+      ? pitched.memory.pitch / elementBytes(pitched.description.format)
+      : undefined;
+  }
+
   private slice({ before, after }: { readonly before: Stretch; readonly after?: Stretch }): DataSource {
     const { offset, length } = this.moment === 'after' ? (after ?? before) : before;
     return { kind: 'slice', path: this.capture.path, offset, length };
@@ -161,7 +189,7 @@ class LaunchBuilder {
       name: this.bufferName(index),
       type: element.type,
       channels: element.channels,
-      size: shapeBuffer(captured.before.length / bytesOf(element), bytesOf(element), hints),
+      size: shapeBuffer(captured.before.length / bytesOf(element), bytesOf(element), hints, this.pitchOfRows()),
       data: this.slice(captured),
       relocations: this.relocations(captured.pointers),
     };
@@ -209,7 +237,20 @@ export function replayLaunch(capture: Capture, inferred: Launch): Promise<Launch
   return new LaunchBuilder(capture, inferred, 'before').build();
 }
 
-/** To look at where there is no source: memory is as the kernel left it. */
-export function recordedLaunch(capture: Capture): Promise<Launch> {
-  return new LaunchBuilder(capture, undefined, 'after').build();
+/** To look at: memory is as the kernel left it. */
+export function recordedLaunch(capture: Capture, inferred?: Launch): Promise<Launch> {
+  return new LaunchBuilder(capture, inferred, 'after').build();
+}
+
+/** The buffers and surfaces that the real launch changed, by their names in a launch made of the capture. */
+export function changedImages({ buffers, objects }: Manifest, launch: Launch): ImageName[] {
+  return [
+    ...launch.buffers
+      .filter((_, index) => buffers[index]!.after)
+      .map(({ name }) => ({ kind: 'buffer', name }) as const),
+    ...launch.textures.flatMap(({ name }, index) => {
+      const { memory } = objects[index]!;
+      return memory.kind === 'array' && memory.after ? [{ kind: 'surface', name } as const] : [];
+    }),
+  ];
 }

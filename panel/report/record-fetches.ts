@@ -4,8 +4,8 @@ import { threadAt } from '../../model/grid-position';
 import type { Image } from '../../model/images';
 import type { Dimensions, Launch } from '../../model/launch';
 import { type FetchPage, type FetchRecord, type ThreadId, threadNumber } from '../../model/trace';
-import type { Runner } from '../../native/runner-client';
 import type { Run } from '../../webview/messages';
+import type { Answerer } from './answerer';
 import { argumentCount, type RecordedFetches, writerPosition, type WriterRule } from './recording';
 
 const maxFetches = 2 ** 17;
@@ -35,7 +35,7 @@ function latticeOf(launch: Launch): ThreadId[] {
 }
 
 /** Every fetch; or else all those of each thread on a lattice, but for threads that have more than their share. */
-async function fetchesToKeep(runner: Runner, { id, launch }: Run, total: number): Promise<KeptFetch[]> {
+async function fetchesToKeep(runner: Answerer, { id, launch }: Run, total: number): Promise<KeptFetch[]> {
   const kept: KeptFetch[] = [];
   const keep = ({ fetches }: FetchPage): void => {
     for (const { footprint: _, ...fetch } of fetches) kept.push(fetch);
@@ -51,7 +51,7 @@ async function fetchesToKeep(runner: Runner, { id, launch }: Run, total: number)
   return kept;
 }
 
-export async function recordFetches(runner: Runner, run: Run): Promise<RecordedFetches> {
+export async function recordFetches(runner: Answerer, run: Run): Promise<RecordedFetches> {
   const { launch, summary } = run;
   const total = summary!.sites.reduce((sum, site) => sum + site.fetches, 0);
   const records = await fetchesToKeep(runner, run, total);
@@ -76,7 +76,7 @@ export async function recordFetches(runner: Runner, run: Run): Promise<RecordedF
 }
 
 /** A report cannot run the kernel to see who wrote a pixel, so it carries a rule that held wherever it was tried. */
-export async function findWriterRule(runner: Runner, run: Run, image: Image): Promise<WriterRule | undefined> {
+export async function findWriterRule(runner: Answerer, run: Run, image: Image): Promise<WriterRule | undefined> {
   let rules: WriterRule[] = ['samePosition', 'sameIndex'];
   let confirmed = 0;
   for (const shares of probes) {

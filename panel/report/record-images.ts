@@ -3,7 +3,7 @@ import type { Image } from '../../model/images';
 import { levelSize } from '../../model/layout';
 import type { Plane } from '../../model/trace';
 import { RunFailure } from '../../native/protocol';
-import type { Runner } from '../../native/runner-client';
+import type { Answerer } from './answerer';
 import type { RecordedPlane } from './recording';
 
 const maxValuesInAll = 2 ** 24;
@@ -37,7 +37,7 @@ function extractOf(image: Image, maxValues: number): Extract {
 }
 
 /** A surface has none, nor has a texture that is too large. */
-async function hasReadCounts(runner: Runner, run: number, { kind, name }: Image): Promise<boolean> {
+async function hasReadCounts(runner: Answerer, run: number, { kind, name }: Image): Promise<boolean> {
   try {
     await runner.ask(run, 'bytes', [{ kind, name }, 0, 0]);
     return true;
@@ -48,7 +48,7 @@ async function hasReadCounts(runner: Runner, run: number, { kind, name }: Image)
 }
 
 export async function recordImages(
-  runner: Runner,
+  runner: Answerer,
   run: number,
   images: readonly Image[],
 ): Promise<{ planes: RecordedPlane[]; losses: string[] }> {

@@ -6,9 +6,9 @@ import type { Launch } from '../../model/launch';
 import { levelBytes } from '../../model/layout';
 import { formatCount } from '../../model/numerals';
 import { threadOfNumber } from '../../model/trace';
-import type { Runner } from '../../native/runner-client';
-import type { Notice, Run } from '../../webview/messages';
+import { type Notice, outputsOf, type Run } from '../../webview/messages';
 import { shownLaunch } from '../shown-launch';
+import type { Answerer } from './answerer';
 import { findWriterRule, recordFetches } from './record-fetches';
 import { recordImages } from './record-images';
 import { type RecordedFetches, type Recording, writtenPosition } from './recording';
@@ -43,7 +43,7 @@ function pickablePixels(launch: Launch, fetches: RecordedFetches | undefined, wr
   );
 }
 
-async function recordTexels(runner: Runner, { id, launch }: Run): Promise<(Uint8Array | null)[]> {
+async function recordTexels(runner: Answerer, { id, launch }: Run): Promise<(Uint8Array | null)[]> {
   const texels: (Uint8Array | null)[] = [];
   let room = maxTexelBytes;
   for (const texture of launch.textures) {
@@ -54,7 +54,7 @@ async function recordTexels(runner: Runner, { id, launch }: Run): Promise<(Uint8
   return texels;
 }
 
-async function recordWriters(runner: Runner, run: Run): Promise<Writers> {
+async function recordWriters(runner: Answerer, run: Run): Promise<Writers> {
   const writers = [];
   for (const image of run.summary?.outputs.map((output) => findImage(run.launch, output)!) ?? []) {
     const rule = await findWriterRule(runner, run, image);
@@ -63,15 +63,12 @@ async function recordWriters(runner: Runner, run: Run): Promise<Writers> {
   return writers;
 }
 
-export async function record(runner: Runner, { kernel, run, notices }: ReportContent): Promise<Recording> {
+export async function record(runner: Answerer, { kernel, run, notices }: ReportContent): Promise<Recording> {
   const { id, summary } = run;
   const launch = shownLaunch(run.launch);
   const kinds = summary ? (['texture', 'reads'] as const) : (['texture'] as const);
   const textures = launch.textures.flatMap(({ name }) => kinds.map((kind) => findImage(launch, { kind, name })!));
-  const { planes, losses } = await recordImages(runner, id, [
-    ...textures,
-    ...resultImages(launch, summary?.outputs ?? []),
-  ]);
+  const { planes, losses } = await recordImages(runner, id, [...textures, ...resultImages(launch, outputsOf(run))]);
   const fetches = summary && (await recordFetches(runner, run));
   const texels = summary ? await recordTexels(runner, run) : [];
   const writers = await recordWriters(runner, run);
@@ -88,7 +85,13 @@ export async function record(runner: Runner, { kernel, run, notices }: ReportCon
       busy: false,
       notices: [...notices, { severity: 'info', text }],
       launch,
-      run: { id, launch, summary, pickable: pickablePixels(launch, fetches, writers) },
+      run: {
+        id,
+        launch,
+        summary,
+        capturedOutputs: run.capturedOutputs,
+        pickable: pickablePixels(launch, fetches, writers),
+      },
     },
     accuracy: summary ? await runner.ask(id, 'accuracy', []) : [],
     planes,

@@ -1,9 +1,9 @@
 // The panel as one HTML file.
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Runner } from '../../native/runner-client';
 import type { PanelState } from '../../webview/messages';
 import { panelPage } from '../page';
+import type { Answerer } from './answerer';
 import { record, type ReportContent } from './record';
 import { pack, recordingElementId } from './recording';
 
@@ -21,7 +21,7 @@ function withoutFolders<Part>(part: Part): Part {
 }
 
 /** `assets` is the folder of the built bundles. */
-export async function renderReport(runner: Runner, content: ReportContent, assets: string): Promise<string> {
+export async function renderReport(runner: Answerer, content: ReportContent, assets: string): Promise<string> {
   const [styles, host, panel] = await Promise.all(
     ['webview.css', 'report.js', 'webview.js'].map((name) => readFile(path.join(assets, name), 'utf8')),
   );

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { encodeValue } from '../../model/value-layout';
 import { shapeBuffer } from '../../native/capture/buffer-shape';
 import { openCapture, readStretch } from '../../native/capture/reader';
-import { replayLaunch } from '../../native/capture/replay';
+import { changedImages, recordedLaunch, replayLaunch } from '../../native/capture/replay';
 import { typedValue } from '../../native/capture/typed-values';
 import { judgeReplay } from '../../native/capture/verdict';
 
@@ -42,6 +42,16 @@ it("gives captured bytes the source's names and types", async () => {
   ]);
   expect(launch.symbols).toEqual(fields({ weights: { kind: 'array', items: [scalar('f32', 0.5), scalar('f32', 2)] } }));
   expect(launch.textures.find(({ name }) => name === 'target').handles).toEqual({ surface: 13 });
+});
+
+it('types the arguments from the mangled name where there is no source', async () => {
+  const capture = await openCapture(fixture('pitched'));
+  const launch = await recordedLaunch(capture);
+  expect(launch.arguments.map(({ value }) => value)).toEqual([
+    { kind: 'texture', name: 'texture1' },
+    { kind: 'pointer', name: 'argument2', offset: 0 },
+  ]);
+  expect(changedImages(capture, launch)).toEqual([{ kind: 'buffer', name: 'argument2' }]);
 });
 
 it('refuses a kernel whose parameters have changed', async () => {
@@ -97,4 +107,7 @@ describe('the shape of a buffer', () => {
       ]),
     ).toEqual(shape),
   );
+
+  it('that is larger than the image in it has the rows of the pitched texture', () =>
+    expect(shapeBuffer(640 * 480, 4, [[80, 60]], 96)).toEqual([96, 3200, 1]));
 });

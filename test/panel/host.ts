@@ -31,6 +31,7 @@ export function startHost(
     revealed: [] as SourcePosition[],
     complaints: [] as string[],
     exported: [] as string[],
+    exporting: new AbortController(),
     dataFile: undefined as string | undefined,
   };
   const runner = new Runner(path.join(assets, 'runner.js'));
@@ -45,7 +46,7 @@ export function startHost(
       reveal: (at) => seen.revealed.push(at),
       chooseDataFile: async () => seen.dataFile,
       async saveAs(name, write) {
-        await write(path.join(folder, name));
+        await write(path.join(folder, name), seen.exporting.signal);
         seen.exported.push(path.join(folder, name));
       },
       complain: (error) => seen.complaints.push(error.message),

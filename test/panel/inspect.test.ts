@@ -66,6 +66,27 @@ describe.skipIf(lacks('Chromium', chromiumPath))('inspecting a run', () => {
     expect(await panel.rows('.taps')).toEqual([['(9, 0, 3)', '393']]);
   });
 
+  it('names each texel of a 1D fetch once', async () => {
+    const table = texture({ shape: '1D', size: [6, 1, 1] });
+    const panel = await openPanel(scene('value = tex1D<float>(image, x + 0.75f);', table));
+    await panel.viewer('Texture', { width: 6, height: 1 }).click({ x: 0, y: 0 });
+    expect(await panel.text('.picked')).toBe('8 fetches read image[0]');
+    expect(await panel.rows('.taps')).toEqual([
+      ['0', '0', '192/256', '0'],
+      ['1', '1', '64/256', '0.25'],
+      ['Sum', '0.25'],
+    ]);
+  });
+
+  it('gives the lists more room from the keyboard', async () => {
+    const panel = await openPanel(scene(shifted));
+    const height = async () => (await panel.page.locator('.pane').boundingBox())!.height;
+    const before = await height();
+    await panel.page.getByRole('separator').press('ArrowUp');
+    await panel.settled();
+    expect(await height()).toBeGreaterThan(before + 30);
+  });
+
   it('works by keyboard alone, in a narrow column', async () => {
     const panel = await openPanel(scene(twoSites), { width: 320 });
     const { keyboard } = panel.page;

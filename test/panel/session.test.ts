@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { decode, encode } from 'fast-png';
 import { describe, expect, it, vi } from 'vitest';
@@ -140,6 +140,17 @@ describe('files', () => {
   it('that are cut short are named as such', async () => {
     const { seen } = await chooseFile('short.raw', new Uint8Array(10));
     expect(seen.state.notices[0]!.text).toMatch(/short\.raw is truncated/);
+  });
+
+  it('are left as they were when an export is cancelled', async () => {
+    const { session, seen, folder } = startHost(scene(centred));
+    writeFileSync(path.join(folder, 'probe.html'), 'earlier');
+    await session.receive(run);
+    const exported = session.receive({ kind: 'export', request: { format: 'html' } });
+    seen.exporting.abort();
+    await exported;
+    expect([readdirSync(folder), seen.complaints]).toEqual([['probe.html'], []]);
+    expect(readFileSync(path.join(folder, 'probe.html'), 'utf8')).toBe('earlier');
   });
 
   it('are exported as PNG, NPY and CSV', async () => {

@@ -16,9 +16,13 @@ const redirections: Record<AddressMode, string> = {
   border: 'outside',
 };
 
-/** How many of x, y and z the launch uses. */
+/** How many of x, y and z a size uses. */
+export function usedAxes(size: readonly number[]): number {
+  return Math.max(1, size.findLastIndex((length) => length > 1) + 1);
+}
+
 export function launchAxes({ grid, block }: Launch): number {
-  return Math.max(1, grid.findLastIndex((blocks, axis) => blocks * block[axis]! > 1) + 1);
+  return usedAxes(grid.map((blocks, axis) => blocks * block[axis]!));
 }
 
 export function describeThread(launch: Launch, thread: ThreadId): string {

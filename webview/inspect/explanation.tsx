@@ -5,13 +5,14 @@ import { formatValue, formatValues } from '../../model/numerals';
 import type { Footprint, Tap } from '../../model/unit/footprint';
 import { NoticeLine, SourceLink } from '../controls/notice';
 import type { Run } from '../messages';
-import { describeArguments, describeAxis, describeWeight } from './describe';
+import { describeArguments, describeAxis, describeWeight, usedAxes } from './describe';
+import { mergedTaps } from './merged-taps';
 import { Swatch } from './swatch';
 import type { ListedFetch } from './use-listing';
 
 function describeTap(tap: Tap, { size, levels }: LaunchTexture): string {
   if (tap.border) return 'border';
-  const position = formatValues([tap.x, tap.y, tap.z].slice(0, size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1));
+  const position = formatValues([tap.x, tap.y, tap.z].slice(0, usedAxes(size)));
   return levels > 1 ? `${position} mip ${tap.level}` : position;
 }
 
@@ -19,9 +20,10 @@ function Taps(props: { footprint: Footprint; texture: LaunchTexture; gathered: n
   const { footprint, texture, gathered } = props;
   const channels = (values: readonly number[]): number[] =>
     gathered === undefined ? values.slice(0, texture.format.channels) : values.slice(gathered, gathered + 1);
-  const blends = gathered === undefined && footprint.taps.length > 1;
+  const taps = gathered === undefined ? mergedTaps(footprint.taps) : footprint.taps;
+  const blends = gathered === undefined && taps.length > 1;
   const digits = texture.format.channels > 1 && blends ? 3 : 6;
-  const sum = [0, 1, 2, 3].map((i) => footprint.taps.reduce((total, tap) => total + tap.weight * tap.value[i]!, 0));
+  const sum = [0, 1, 2, 3].map((i) => taps.reduce((total, tap) => total + tap.weight * tap.value[i]!, 0));
   return (
     <table class="taps" aria-label="Texels read">
       <thead>
@@ -33,7 +35,7 @@ function Taps(props: { footprint: Footprint; texture: LaunchTexture; gathered: n
         </tr>
       </thead>
       <tbody>
-        {footprint.taps.map((tap, i) => (
+        {taps.map((tap, i) => (
           <tr key={i}>
             <td>{describeTap(tap, texture)}</td>
             <td>{formatValues(channels(tap.value), digits)}</td>

@@ -91,8 +91,12 @@ export function FetchList({ run, total, fetches, chosen, namesThreads }: FetchLi
               <td>
                 <Swatch site={record.site} /> {record.source.line}
               </td>
-              <td class={record.landing.outOfRange ? 'stray' : undefined}>{describeArguments(record, 6)}</td>
-              <td>{formatValues(record.value, record.value.length > 1 ? 3 : 6)}</td>
+              <td class={record.landing.outOfRange ? 'numbers stray' : 'numbers'} title={describeArguments(record)}>
+                {describeArguments(record, record.function.axes > 2 ? 4 : 6)}
+              </td>
+              <td class="numbers value" title={formatValues(record.value)}>
+                {formatValues(record.value, record.value.length > 1 ? 3 : 6)}
+              </td>
             </tr>
           ))}
         </tbody>

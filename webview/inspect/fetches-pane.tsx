@@ -1,19 +1,26 @@
 // The fetches of a thread, of an output pixel, of a texel or of a site.
 import type { VNode } from 'preact';
 import { gridPosition, threadAt } from '../../model/grid-position';
-import type { Launch } from '../../model/launch';
+import { findImage } from '../../model/images';
+import type { Dimensions, Launch } from '../../model/launch';
 import { counted } from '../../model/counted';
 import { formatCount, formatValues } from '../../model/numerals';
-import type { RunSummary, ThreadId } from '../../model/trace';
+import type { ImageName, RunSummary, ThreadId } from '../../model/trace';
 import { Button } from '../controls/button';
 import { NumberInputs } from '../controls/inputs';
 import { panelState, send } from '../host';
 import type { Run } from '../messages';
 import { chooseFetch, pick, type Pick, setPick } from '../selection';
-import { launchAxes } from './describe';
+import { launchAxes, usedAxes } from './describe';
 import { Explanation } from './explanation';
 import { FetchList } from './fetch-list';
 import { type Listing, pageSize } from './use-listing';
+
+/** With as many coordinates as the image has: `table[3]`, `volume (3, 0, 7)`. */
+function describeElement(launch: Launch, image: ImageName, position: Dimensions): string {
+  const axes = usedAxes(findImage(launch, image)?.size ?? position);
+  return axes === 1 ? `${image.name}[${position[0]}]` : `${image.name} ${formatValues(position.slice(0, axes))}`;
+}
 
 function describePick(picked: Pick, summary: RunSummary, launch: Launch, thread: ThreadId | undefined): string {
   const axes = launchAxes(launch);
@@ -24,9 +31,9 @@ function describePick(picked: Pick, summary: RunSummary, launch: Launch, thread:
     case 'thread':
       return `by ${who}`;
     case 'pixel':
-      return `by ${who}, which wrote ${picked.image.name} ${formatValues(picked.position.slice(0, picked.position[2] ? 3 : 2))}`;
+      return `by ${who}, which wrote ${describeElement(launch, picked.image, picked.position)}`;
     case 'texel':
-      return `read ${picked.plane.name} ${formatValues([picked.x, picked.y])}`;
+      return `read ${describeElement(launch, picked.plane, [picked.x, picked.y, picked.plane.z])}`;
     case 'site':
       return `${picked.outOfRangeOnly ? 'out of range ' : ''}at line ${summary.sites[picked.site]?.line}`;
   }

@@ -7,6 +7,7 @@ import { send } from '../host';
 import type { Controls } from '../messages';
 import { DataField } from './data-field';
 import { ChoiceField, Group, NumberField, NumbersField } from './field';
+import { isOnlySurface } from './surfaces';
 import { TextureForm } from './texture-form';
 import { ValueFields } from './value-fields';
 
@@ -79,7 +80,12 @@ export function LaunchPane({
       {launch && (
         <div class="groups">
           {launch.textures.map((texture, i) => (
-            <TextureForm key={texture.name} texture={texture} open={i < openTextures} />
+            <TextureForm
+              key={texture.name}
+              texture={texture}
+              isSurface={isOnlySurface(texture, launch)}
+              open={i < openTextures}
+            />
           ))}
           <Values name="Arguments" path="arguments" values={launch.arguments} />
           <Values name="Variables" path="symbols" values={launch.symbols} />

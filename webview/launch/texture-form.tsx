@@ -89,15 +89,16 @@ function MipFields({ texture, path: above }: FormProps): VNode {
   );
 }
 
-export function TextureForm({ texture, open }: { texture: LaunchTexture; open: boolean }): VNode {
+export function TextureForm(props: { texture: LaunchTexture; isSurface: boolean; open: boolean }): VNode {
+  const { texture, isSurface, open } = props;
   const { name, format, sampler, shape } = texture;
   const path = `textures.${name}`;
-  const refusal = textureRefusal(texture);
+  const refusal = isSurface ? undefined : textureRefusal(texture);
   const sides = shape === '1D' ? 1 : shape === '2D' ? 2 : 3;
   return (
-    <Group kind="Texture" name={name} open={open}>
+    <Group kind={isSurface ? 'Surface' : 'Texture'} name={name} open={open}>
       {refusal && <NoticeLine severity="error" text={`CUDA refuses this: ${refusal.reason}.`} />}
-      <SamplerFields texture={texture} path={path} />
+      {!isSurface && <SamplerFields texture={texture} path={path} />}
       <NumbersField label="Size" path={`${path}.size`} value={texture.size} count={sides} whole min={1} />
       <Field label="Format" path={`${path}.format`}>
         <Select {...bound('Type', `${path}.format.type`, format.type)} options={[...plainTypes, ...blockTypes]} />

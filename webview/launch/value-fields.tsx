@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ScalarType, Value } from '../../model/launch';
 import { counted } from '../../model/counted';
-import { formatCount } from '../../model/numerals';
+import { formatCount, formatValue } from '../../model/numerals';
 import { scalarBytes } from '../../model/value-layout';
 import type { Limits } from '../controls/inputs';
 import { NumberField, NumbersField } from './field';
@@ -22,6 +22,13 @@ function limitsOf(type: ScalarType): Limits {
   const values = 2 ** (8 * scalarBytes(type));
   const min = type.startsWith('u') ? 0 : -values / 2;
   return { whole: true, min, max: min + values - 1 };
+}
+
+/** Four bytes of unknown type are an integer or a float, and seldom make sense as both. */
+function describeBytes(bytes: Uint8Array): string {
+  if (bytes.length !== 4) return counted(bytes.length, 'byte');
+  const word = new DataView(Uint8Array.from(bytes).buffer);
+  return `int ${word.getInt32(0, true)} or float ${formatValue(word.getFloat32(0, true), 4)}`;
 }
 
 function Items({ label, path, items }: Omit<ValueProps, 'value'> & { items: readonly Value[] }): VNode {
@@ -64,7 +71,7 @@ export function ValueFields({ label, path, value }: ValueProps): VNode {
           <span class="label">{label}</span>
           <span class="label muted">
             {value.kind === 'bytes'
-              ? counted(value.bytes.length, 'byte')
+              ? describeBytes(value.bytes)
               : `${value.kind === 'pointer' ? 'buffer' : value.kind} ${value.name}`}
           </span>
         </div>

@@ -51,7 +51,7 @@ export function fit(image: Size, view: Size, bounds: Rectangle = { x: 0, y: 0, .
 export function project(camera: Camera, image: Size, view: Size): Projection {
   const left = view.width / 2 - camera.x * camera.zoom;
   return isPlot(image)
-    ? { left, top: view.height - stripHeight - margin, scaleX: camera.zoom, scaleY: stripHeight }
+    ? { left, top: view.height - 2 * stripHeight, scaleX: camera.zoom, scaleY: stripHeight }
     : { left, top: view.height / 2 - camera.y * camera.zoom, scaleX: camera.zoom, scaleY: camera.zoom };
 }
 

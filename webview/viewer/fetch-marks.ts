@@ -4,10 +4,10 @@ import { type Layout, levelSize } from '../../model/layout';
 import { clamp } from '../../model/numbers';
 import { formatShare } from '../../model/numerals';
 import type { Plane, SamplePoints } from '../../model/trace';
-import type { Footprint } from '../../model/unit/footprint';
 import type { Rectangle } from '../../model/unit/texture-unit';
+import { mergedTaps } from '../inspect/merged-taps';
 import type { ListedFetch, Listing } from '../inspect/use-listing';
-import { type Point, type Size } from './camera';
+import { isPlot, type Point, type Size } from './camera';
 import { markColours, siteColour } from './palette';
 import type { Sketch } from './sketch';
 
@@ -78,23 +78,16 @@ export function drawFetches(
 
   const colour = siteColour(chosen.site);
   const point = place(chosen);
-  for (const [texel, weight] of weightsByTexel(chosen.footprint?.taps ?? [], plane)) {
+  const here = chosen.footprint?.taps.filter((tap) => !tap.border && tap.level === plane.level && tap.z === plane.z);
+  // The strip under a plot has no room for a weight beside its dot.
+  const labelOffset = isPlot({ width, height }) ? 9 : -10;
+  for (const texel of mergedTaps(here ?? [])) {
     const centre = { x: texel.x + 0.5, y: texel.y + 0.5 };
     sketch.frame(texel, colour, 2);
     sketch.lines([[point, centre]], colour);
-    if (sketch.zoom >= weightsZoom) sketch.label(formatShare(weight, 1), { ...centre, y: texel.y + 1 }, -10, colour);
+    if (sketch.zoom >= weightsZoom)
+      sketch.label(formatShare(texel.weight, 1), { ...centre, y: texel.y + 1 }, labelOffset, colour);
   }
   sketch.dots([point], 6, markColours.picked);
   sketch.dots([point], 3.5, colour);
-}
-
-/** At an edge, several taps of one fetch can be the same texel. */
-function weightsByTexel(taps: Footprint['taps'], plane: Plane): Map<Point, number> {
-  const here = taps.filter((tap) => !tap.border && tap.level === plane.level && tap.z === plane.z);
-  const weights = new Map<Point, number>();
-  for (const tap of here) {
-    const first = here.find(({ x, y }) => x === tap.x && y === tap.y)!;
-    weights.set(first, (weights.get(first) ?? 0) + tap.weight);
-  }
-  return weights;
 }

@@ -7,7 +7,7 @@ import type { Dimensions } from '../../model/launch';
 import type { Difference } from '../../model/trace';
 import { Select } from '../controls/inputs';
 import { persistent } from '../host';
-import type { Run } from '../messages';
+import { outputsOf, type Run } from '../messages';
 import { changeView, pick, setPick } from '../selection';
 import { useAnswer } from '../use-answer';
 import { markColours } from './palette';
@@ -26,21 +26,33 @@ interface OutputProps {
   readonly pinned: Run | undefined;
 }
 
-function describeDifference({ compared, differing, maxAbsolute }: Difference): string {
-  if (differing === 0) return 'Identical to the pinned run';
+const wordsAgainst = {
+  pinned: { earlier: 'Pinned', later: 'Current', whole: 'the pinned run' },
+  captured: { earlier: 'Captured', later: 'Replay', whole: 'the captured output' },
+};
+
+function wordsFor(pinned: Run): (typeof wordsAgainst)['pinned'] {
+  return wordsAgainst[pinned.capturedOutputs ? 'captured' : 'pinned'];
+}
+
+function describeDifference({ compared, differing, maxAbsolute }: Difference, pinned: Run): string {
+  if (differing === 0) return `Identical to ${wordsFor(pinned).whole}`;
   return `${formatCount(differing)} of ${counted(compared, 'value')} differ, by up to ${formatValue(maxAbsolute, 4)}`;
 }
 
 function sourcesFor(run: Run, pinned: Run | undefined, difference: Difference | undefined): Source[] {
   if (!pinned || comparison.value === 'Current only') return [{ run: run.id, query: 'tile' }];
+  const { earlier, later } = wordsFor(pinned);
   if (comparison.value === 'Difference') {
     const most =
       difference && difference.maxAbsolute > 0 && difference.maxAbsolute < Infinity ? difference.maxAbsolute : 1;
-    return [{ run: run.id, query: 'differenceTile', caption: 'Current − pinned', range: [-most, most] }];
+    return [
+      { run: run.id, query: 'differenceTile', caption: `${later} − ${earlier.toLowerCase()}`, range: [-most, most] },
+    ];
   }
   return [
-    { run: pinned.id, query: 'tile', caption: 'Pinned' },
-    { run: run.id, query: 'tile', caption: 'Current' },
+    { run: pinned.id, query: 'tile', caption: earlier },
+    { run: run.id, query: 'tile', caption: later },
   ];
 }
 
@@ -58,9 +70,12 @@ function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Imag
   const against = before && describeImage(before) === describeImage(image) ? pinned : undefined;
   const difference = useAnswer(against && run.id, 'difference', [{ kind, name }]).value;
 
+  // A replay that equals its capture is shown once.
+  const beside = against?.capturedOutputs && !difference?.differing ? undefined : against;
+
   const pixel = pick.value?.kind === 'pixel' && imageKey(pick.value.image) === imageKey(image) ? pick.value : undefined;
   const picked = pixel?.position[2] === z ? { x: pixel.position[0], y: pixel.position[1] } : undefined;
-  const written = run.summary?.outputs.some((output) => imageKey(output) === imageKey(image));
+  const written = outputsOf(run).some((output) => imageKey(output) === imageKey(image));
   const annotate = (sketch: Sketch): void => {
     const here = pickable?.filter((position) => position[2] === z).map(([x, y]) => ({ x: x + 0.5, y: y + 0.5 }));
     sketch.dots(here ?? [], 1.5, markColours.picked);
@@ -68,17 +83,17 @@ function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Imag
   };
   return (
     <Viewer
-      title={written ? 'Output' : 'Buffer'}
+      title={written ? (run.summary ? 'Output' : 'Captured') : 'Buffer'}
       chooser={chooser}
       run={run.id}
       image={image}
       plane={plane}
       viewport={viewport}
-      sources={sourcesFor(run, against, difference)}
+      sources={sourcesFor(run, beside, difference)}
       picked={picked}
       annotate={annotate}
       tools={
-        against && (
+        beside && (
           <Select
             label="Comparison"
             value={comparison.value}
@@ -89,12 +104,16 @@ function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Imag
       }
       legend={
         <>
-          {difference && (
-            <span class={comparison.value === 'Difference' ? 'key signed' : 'key'}>
-              {describeDifference(difference)}
+          {against && difference && (
+            <span class={beside && comparison.value === 'Difference' ? 'key signed' : 'key'}>
+              {describeDifference(difference, against)}
             </span>
           )}
-          {before && !against && <span class="key">Not compared: the pinned one is {describeImage(before)}</span>}
+          {before && !against && (
+            <span class="key">
+              Not compared: in {wordsFor(pinned!).whole} it is {describeImage(before)}
+            </span>
+          )}
           {pickable && <span class="key">A click picks the nearest dot</span>}
           {run.summary && !written && <span class="key">The kernel changed nothing here</span>}
         </>
@@ -103,8 +122,10 @@ function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Imag
   );
 }
 
-export function OutputViewer({ run, pinned }: OutputProps): VNode | null {
-  const images = resultImages(run.launch, run.summary?.outputs ?? []);
+export function OutputViewer({ run: latest, pinned }: OutputProps): VNode | null {
+  // Until a capture has been replayed, its own output is the one to see.
+  const run = !latest.summary && pinned?.capturedOutputs ? pinned : latest;
+  const images = resultImages(run.launch, outputsOf(run));
   const image = images.find((candidate) => imageKey(candidate) === shownOutput.value) ?? images[0];
   if (!image) return null;
   const chooser = (

@@ -9,6 +9,7 @@ import type { Plane } from '../../model/trace';
 import { Button } from '../controls/button';
 import { NumberInputs } from '../controls/inputs';
 import { panelState, send } from '../host';
+import { usedAxes } from '../inspect/describe';
 import { changeView, viewOf } from '../selection';
 import { useAnswer } from '../use-answer';
 import { isPlot, type Point } from './camera';
@@ -40,7 +41,7 @@ interface ViewerProps {
 }
 
 export function describeImage({ size, type, channels }: Pick<Image, 'size' | 'type' | 'channels'>): string {
-  const extent = size.slice(0, Math.max(1, size.findLastIndex((length) => length > 1) + 1)).join('×');
+  const extent = size.slice(0, usedAxes(size)).join('×');
   return `${extent} ${type}${channels > 1 ? `×${channels}` : ''}`;
 }
 
@@ -149,7 +150,7 @@ export function Viewer(props: ViewerProps): VNode {
   const other = useAnswer(sources.find((source) => source.run !== run)?.run, 'statistics', [plane]).value;
   const range = view.range ?? fittedRange([statistics, other]);
   return (
-    <section class="viewer" aria-label={title} style={{ flexGrow: sources.length > 1 ? 2 : 1 }}>
+    <section class={sources.length > 1 ? 'viewer double' : 'viewer'} aria-label={title}>
       <div class="toolbar heading">
         <h2>{title}</h2>
         {props.chooser}
