@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../package.json';
 import { messageOf } from '../server/project/source-text';
@@ -30,7 +29,9 @@ program
   .command('check')
   .description('Report texture bugs.')
   .argument('[paths...]', 'files and folders (default: the working folder)')
-  .addOption(new Option('--format <format>').choices(['text', 'json', 'sarif', 'github']).default('text'))
+  .addOption(
+    new Option('--format <format>', 'what to print').choices(['text', 'json', 'sarif', 'github']).default('text'),
+  )
   .option('--fix', 'apply the fixes that cannot change what a working program computes')
   .option('--unsafe-fixes', 'with --fix, apply the others too')
   .action(lazily(() => import('./check')));
@@ -42,7 +43,6 @@ program
   .option('--write', 'apply the changes: all of them or, on a failure, none')
   .action(lazily(() => import('./migrate')));
 
-// sample
 program
   .command('sample')
   .description('Run a kernel, or replay a capture, and report where its fetches landed.')
@@ -61,7 +61,6 @@ program
   .option('--compiler <path>', 'the C++ compiler of the CPU executor')
   .action(lazily(() => import('./sample')));
 
-// capture
 program
   .command('capture')
   .description('Record a launch of a real program; with no kernel named, list those that use textures.')
@@ -84,10 +83,9 @@ program
   .option('--clientProcessId <id>', 'end when this process does')
   .action(lazily(() => import('./lsp')));
 
-// doctor
 program
   .command('doctor')
-  .description('say which driver, GPU and compilers were found, and what to install')
+  .description('Say which driver, GPU and compilers were found, and what to install.')
   .action(lazily(() => import('./doctor')));
 
 // A reader that has seen enough, such as `head`, is no failure.

@@ -25,6 +25,8 @@ const forNode: BuildOptions = {
   // VS Code runs the extension, the server and the runner on its own Node.js, which is 22 in VS Code 1.110.
   target: 'node22',
   format: 'cjs',
+  // A real import() would start Node's second module loader.
+  supported: { 'dynamic-import': false },
   mainFields: ['module', 'main'],
   external: ['vscode', 'koffi'],
   alias: { 'web-tree-sitter': resolve('web-tree-sitter'), tinyglobby: resolve('tinyglobby') },
@@ -41,7 +43,8 @@ const bundles: Record<string, BuildOptions> = {
   'replay-vectors': { ...forNode, entryPoints: ['scripts/replay-vectors.ts'], outfile: 'out/replay-vectors.js' },
   'write-schemas': { ...forNode, entryPoints: ['scripts/write-schemas.ts'], outfile: 'out/write-schemas.js' },
   bench: { ...forNode, entryPoints: ['bench/main.ts'], outfile: 'out/bench.js' },
-  cli: { ...forNode, entryPoints: ['cli/main.ts'] },
+  cli: { ...forNode, entryPoints: ['cli/launcher.ts'], external: ['./commands.js'] },
+  commands: { ...forNode, entryPoints: ['cli/main.ts'] },
   runner: { ...forNode, entryPoints: ['native/runner.ts'] },
   extension: { ...forNode, entryPoints: ['client/extension.ts'] },
   webview: { ...forBrowser, entryPoints: ['webview/main.tsx'] },

@@ -25,8 +25,7 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
   /** The user reads a failure's message, so it goes without the library's "Request failed" around it. */
   function answer<Params, Result>(work: (params: Params) => Result | Promise<Result>): Handler<Params, Result> {
     return async (params, token) => {
-      workspace.pacer.noteRequest();
-      await workspace.indexer.usable();
+      await workspace.usable();
       if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
       try {
         return await work(params);
@@ -73,12 +72,7 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
     inDocument((root, file) => (workspace.settings.codeLens.enabled ? codeLenses(root, file) : [])),
   );
   connection.onCodeAction(answer((params) => codeActions(workspace, params)));
-  connection.onCodeActionResolve(
-    answer(async (action) => {
-      await workspace.indexer.idle();
-      return resolveCodeAction(workspace, action);
-    }),
-  );
+  connection.onCodeActionResolve(answer((action) => resolveCodeAction(workspace, action)));
 
   connection.onRequest(
     migrationRequest,

@@ -1,16 +1,17 @@
-import { setTimeout } from 'node:timers/promises';
 import { MessageType, ShowMessageNotification, type Connection } from 'vscode-languageserver';
 import { inert } from './inert';
 import type { Pacer } from './pacer';
 import type { Root } from './root';
 
 /** A small project is read before the first answer, so that it is complete. A large one is not waited for. */
-const patienceMilliseconds = 750;
+const filesWaitedFor = 300;
 
 /** Reads projects in the background, one at a time, with progress that the user can cancel. */
 export class Indexer {
   private queue: Promise<unknown> = Promise.resolve();
   private readonly waiting = new Map<Root, Promise<Error | undefined>>();
+  private patience = Promise.withResolvers<void>();
+  private filesRead = 0;
   private firstScans: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -29,9 +30,12 @@ export class Indexer {
     return this.queue;
   }
 
-  add(root: Root): void {
-    this.rescan(root);
-    this.firstScans = Promise.race([this.queue, setTimeout(patienceMilliseconds)]);
+  add(roots: readonly Root[]): void {
+    for (const root of roots) this.rescan(root);
+    this.patience.resolve();
+    this.patience = Promise.withResolvers();
+    this.filesRead = 0;
+    this.firstScans = Promise.race([this.queue, this.patience.promise]);
   }
 
   rescan(root: Root): void {
@@ -71,7 +75,10 @@ export class Indexer {
       () => undefined,
     );
     try {
-      await root.scan(cancellation.signal, () => this.pacer.pause());
+      await root.scan(cancellation.signal, () => {
+        if (++this.filesRead > filesWaitedFor) this.patience.resolve();
+        return this.pacer.pause();
+      });
       for (const { file, reason } of root.skipped) this.connection.console.warn(`${file} was not read: ${reason}.`);
       this.connection.console.info(`Read ${root.project.paths().length} files for ${root.folder}`);
       return undefined;

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Connection, Diagnostic } from 'vscode-languageserver';
 import { toDiagnostic } from './diagnostics';
+import { letMessagesIn } from './pacer';
 import type { Workspace } from './workspace';
 
 /** How long typing must rest before files other than the edited one are looked at again. */
@@ -25,28 +26,29 @@ export class Publisher {
 
   private async publishAll(round: number): Promise<void> {
     const { workspace } = this;
-    const publishEach = async (files: Iterable<string>): Promise<void> => {
+    const publishEach = async (files: Iterable<string>, pace: 'pause' | 'giveWay'): Promise<void> => {
       for (const file of files) {
-        await workspace.pacer.pause();
+        await workspace.pacer[pace]();
         if (round !== this.round) return;
         this.publish(file);
       }
     };
     // Changes that are already on their way get in first, so a backlog costs one analysis.
-    await Promise.all([workspace.indexer.usable(), setTimeout()]);
+    await letMessagesIn();
+    await workspace.usable();
     if (round !== this.round) return;
     for (const file of this.edited) this.publish(file);
     this.edited.clear();
 
     await setTimeout(restMilliseconds.open);
-    await publishEach(workspace.documents.paths());
+    await publishEach(workspace.documents.paths(), 'pause');
 
     await setTimeout(restMilliseconds.closed);
     if (round !== this.round) return;
     this.refreshDecorations();
     const reported = new Set([...workspace.documents.paths(), ...workspace.reportedFiles()]);
     for (const file of this.shown.keys()) if (!reported.has(file)) this.publish(file, []);
-    await publishEach(reported);
+    await publishEach(reported, 'giveWay');
   }
 
   private publish(file: string, diagnostics = this.diagnose(file)): void {

@@ -3,17 +3,17 @@ import {
   createConnection,
   DidChangeConfigurationNotification,
   DidChangeWatchedFilesNotification,
+  FileChangeType,
   TextDocumentSyncKind,
-  WatchKind,
   type Connection,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { version } from '../../package.json';
-import { projectFileNames, sourceExtensions } from '../project/load';
 import { loadParser } from '../syntax/parser';
 import { codeActionKinds } from './code-actions';
 import { answerRequests } from './handlers';
+import { Pacer } from './pacer';
 import { Workspace } from './workspace';
 
 const section = 'texelscope';
@@ -48,20 +48,17 @@ function followSettings(connection: Connection, workspace: Workspace): void {
 
 function followFiles(connection: Connection, workspace: Workspace): void {
   const offered = workspace.client.capabilities.workspace;
-  connection.onDidChangeWatchedFiles(({ changes }) => workspace.diskChanged(toPaths(changes)));
+  connection.onDidChangeWatchedFiles(({ changes }) =>
+    workspace.diskChanged(toPaths(changes), toPaths(changes.filter(({ type }) => type !== FileChangeType.Changed))),
+  );
   if (offered?.workspaceFolders) {
     connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) =>
       workspace.changeFolders(toPaths(added), toPaths(removed)),
     );
   }
   if (offered?.didChangeWatchedFiles?.dynamicRegistration) {
-    const names = [...sourceExtensions.map((extension) => `*${extension}`), ...projectFileNames];
-    void connection.client.register(DidChangeWatchedFilesNotification.type, {
-      watchers: [
-        { globPattern: '**/*', kind: WatchKind.Create | WatchKind.Delete },
-        { globPattern: `**/{${names.join(',')}}`, kind: WatchKind.Change },
-      ],
-    });
+    // Folders come and go, and an included file can have any name.
+    void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
   }
 }
 
@@ -71,7 +68,7 @@ export function startServer(input: Readable, output: Writable): void {
   process.on('unhandledRejection', (error) => connection.console.error((error as Error).stack ?? String(error)));
   connection.onInitialize(async (client) => {
     await loadParser();
-    const workspace = new Workspace(connection, client);
+    const workspace = new Workspace(connection, client, new Pacer(input));
     answerRequests(connection, workspace);
     connection.onInitialized(() => {
       followSettings(connection, workspace);

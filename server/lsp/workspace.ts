@@ -1,11 +1,12 @@
-import { statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Connection, InitializeParams } from 'vscode-languageserver';
+import { belongsTo, isInside } from '../project/find-files';
 import { findProjectRoot, isSourcePath, projectFileNames } from '../project/load';
 import { Documents } from './documents';
 import { Indexer } from './indexer';
-import { Pacer } from './pacer';
+import type { Pacer } from './pacer';
 import { Publisher } from './publisher';
 import type { InitializationOptions } from './requests';
 import { Root } from './root';
@@ -17,7 +18,6 @@ const nowhere = path.join(tmpdir(), 'texelscope-untitled');
 
 /** What the editor has open, kept in step with the editor and the disk. */
 export class Workspace {
-  readonly pacer = new Pacer();
   readonly documents = new Documents(() => this.folders[0]?.folder ?? nowhere);
   readonly indexer: Indexer;
   readonly options: InitializationOptions;
@@ -30,11 +30,24 @@ export class Workspace {
   constructor(
     connection: Connection,
     readonly client: InitializeParams,
+    readonly pacer: Pacer,
   ) {
     this.options = client.initializationOptions ?? {};
     this.publisher = new Publisher(connection, this);
     this.indexer = new Indexer(connection, this.pacer, () => this.publisher.update());
     this.documents.listen(connection, (file) => this.documentChanged(file));
+  }
+
+  /** Resolves once answers are worth giving. */
+  async usable(): Promise<void> {
+    await this.indexer.usable();
+    for (const root of this.roots()) await root.readNeighbours();
+  }
+
+  /** For an edit that must take in every use of a name: a file that was missed would no longer compile. */
+  async readAfresh(root: Root): Promise<void> {
+    root.seesRepository = true;
+    await this.indexer.rescanOrThrow(root);
   }
 
   folderRoots(): readonly Root[] {
@@ -72,18 +85,22 @@ export class Workspace {
   changeFolders(added: readonly string[], removed: readonly string[] = []): void {
     const roots = added.map((folder) => new Root(folder, this.documents));
     this.folders = [...this.folders.filter(({ folder }) => !removed.includes(folder)), ...roots];
-    for (const root of roots) this.indexer.add(root);
+    this.indexer.add(roots);
     for (const file of this.documents.paths()) this.documentChanged(file);
     this.publisher.update();
   }
 
-  /** Files or whole folders were created, changed, renamed or deleted. */
-  diskChanged(paths: readonly string[]): void {
+  /** `moved` are those of `paths` that were created, renamed or deleted, and may be whole folders. */
+  diskChanged(paths: readonly string[], moved: readonly string[]): void {
     for (const root of this.roots()) {
       const { version } = root.project;
-      const inside = paths.filter((changed) => root.contains(changed) || root.project.text(changed) !== undefined);
-      for (const file of inside.filter(isSourcePath)) root.refresh(file);
-      if (inside.some((changed) => needsRescan(root, changed))) this.indexer.rescan(root);
+      const isSource = (file: string): boolean =>
+        root.project.text(file) !== undefined || (root.contains(file) && isSourcePath(file));
+      for (const file of paths.filter(isSource)) root.refresh(file);
+      const isReconfigured = paths.some(
+        (file) => root.contains(file) && projectFileNames.includes(path.basename(file)),
+      );
+      if (isReconfigured || hasMovedFolder(root, moved)) this.indexer.rescan(root);
       if (root.project.version !== version) this.publisher.update();
     }
   }
@@ -93,7 +110,6 @@ export class Workspace {
   }
 
   private documentChanged(file: string): void {
-    this.pacer.noteRequest();
     const open = this.documents.at(file);
     const owner = this.rootOf(file) ?? (open && this.addStray(file, open.getText()));
     for (const root of this.roots()) {
@@ -110,15 +126,25 @@ export class Workspace {
     const wantsProject = isCuda && statSync(file, { throwIfNoEntry: false }) !== undefined;
     const root = new Root(wantsProject ? findProjectRoot(file) : path.dirname(file), this.documents, file);
     this.strays.push(root);
-    if (wantsProject) this.indexer.add(root);
+    if (wantsProject) this.indexer.add([root]);
     return root;
   }
 }
 
 /** An editor reports a folder that came or went as one event, without the files in it. */
-function needsRescan({ project }: Root, changed: string): boolean {
-  if (projectFileNames.includes(path.basename(changed))) return true;
-  if (isSourcePath(changed) || changed.split(path.sep).includes('.git')) return false;
-  const found = statSync(changed, { throwIfNoEntry: false });
-  return found ? found.isDirectory() : project.paths().some((file) => file.startsWith(changed + path.sep));
+function hasMovedFolder({ folder, project }: Root, moved: readonly string[]): boolean {
+  // The name does not matter: this asks whether a scan would enter the folder.
+  const candidates = moved.filter((each) => !isSourcePath(each) && belongsTo(folder, path.join(each, 'file')));
+  if (candidates.length === 0) return false;
+  const known = [...new Set(project.paths().map((file) => path.dirname(file)))];
+  return candidates.some((each) => hasEntries(each) || known.some((inner) => isInside(each, inner)));
+}
+
+function hasEntries(folder: string): boolean {
+  try {
+    return readdirSync(folder).length > 0;
+  } catch {
+    // It is a file, or gone.
+    return false;
+  }
 }

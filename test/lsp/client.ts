@@ -1,10 +1,10 @@
 // A minimal editor: talks to the built server over standard input and output.
 import { spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { createMessageConnection, type PublishDiagnosticsParams } from 'vscode-languageserver/node';
+import { createMessageConnection, FileChangeType, type PublishDiagnosticsParams } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { cliPath } from '../support/command-line';
 import { scratchFolder, type Files } from '../support/scratch';
@@ -33,6 +33,10 @@ export async function startSession(files: Files, { folders = ['.'], capabilities
 
   const notify = (method: string, params: object) => connection.sendNotification(method, params);
   const request = (method: string, params: object): Promise<any> => connection.sendRequest(method, params);
+  const watched = (names: string[], typeOf: (name: string) => FileChangeType) =>
+    notify('workspace/didChangeWatchedFiles', {
+      changes: names.map((name) => ({ uri: uri(name), type: typeOf(name) })),
+    });
   const rulesOf = (name: string) => published.get(uri(name))?.diagnostics.map(({ code }) => code);
 
   return {
@@ -64,8 +68,9 @@ export async function startSession(files: Files, { folders = ['.'], capabilities
     },
     configure: (texelscope: object) => notify('workspace/didChangeConfiguration', { settings: { texelscope } }),
     close: (name: string) => notify('textDocument/didClose', { textDocument: { uri: uri(name) } }),
-    changedOnDisk: (...names: string[]) =>
-      notify('workspace/didChangeWatchedFiles', { changes: names.map((name) => ({ uri: uri(name), type: 2 })) }),
+    changedOnDisk: (...names: string[]) => watched(names, () => FileChangeType.Changed),
+    movedOnDisk: (...names: string[]) =>
+      watched(names, (name) => (existsSync(path.join(folder, name)) ? FileChangeType.Created : FileChangeType.Deleted)),
     /** A request about the place where `text` first occurs in an open file. */
     at(method: string, name: string, text: string, more: object = {}) {
       const document = documents.get(name)!;

@@ -70,7 +70,7 @@ test('follows a renamed file and a renamed folder', async () => {
   const session = await startSession(inFolder('old', blurProject));
   async function rename(from: string, to: string) {
     renameSync(path.join(session.folder, from), path.join(session.folder, to));
-    await session.changedOnDisk(from, to);
+    await session.movedOnDisk(from, to);
   }
   await session.expectRules('old/blur.cu', halfTexel);
   await rename('old/blur.cu', 'old/smooth.cu');
