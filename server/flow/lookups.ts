@@ -34,9 +34,10 @@ export class Lookups {
     return this.answer(`?${id} ${unit}`, (names) => names.leadingToTextures(unit).has(id));
   }
 
+  /** Whether the user's own code in a unit may hold a name. */
   mentions(unit: string, id: string): boolean {
     return this.answer(`~${unit} ${id}`, (names) =>
-      names.closure(unit).some((path) => names.sources.mayMention(path, id)),
+      names.closure(unit).some((path) => names.sources.mayMention(path, id) && !names.isBindingHeader(path)),
     );
   }
 

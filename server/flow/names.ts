@@ -1,4 +1,5 @@
 // Which declarations a name stands for, across the files of a project.
+import { erasedTypes, headerNamespace } from '../../model/reference-names';
 import type { Declaration, FunctionDeclaration, Sources } from '../syntax/ir';
 import { textureNames } from './cuda/declarations';
 
@@ -134,6 +135,13 @@ export class Names {
 
   definesMain(path: string): boolean {
     return this.declaring(path, 'main').some((main) => main.kind === 'function' && main.hasBody);
+  }
+
+  /** Whether a file is the header that a migration wrote. */
+  isBindingHeader(path: string): boolean {
+    return [...erasedTypes.values()].some((id) =>
+      this.declaring(path, id).some(({ namespaces }) => namespaces[0] === headerNamespace),
+    );
   }
 
   private pathsWith(id: string): readonly string[] {

@@ -102,7 +102,7 @@ function report(input: RuleInput, fetch: FetchFact, sample: Sample): Report | un
     other.samples.every(({ fact }) => {
       const own = slipOf(other, fact);
       const isPlaced = (axis: number): boolean =>
-        !own?.axes.includes(axis) && fact.operands[axis]?.amount.value === undefined;
+        !own?.axes.includes(axis) && !isTiny(texture, axis) && fact.operands[axis]?.amount.value === undefined;
       return own?.slip === slip && !positionAxes(other).some(isPlaced);
     }),
   );

@@ -1,5 +1,5 @@
 import { type FetchFact, History, type Quantity, type Sample, type TextureFact } from '../flow/facts';
-import type { Polynomial } from '../flow/polynomial';
+import { type Polynomial, type Term } from '../flow/polynomial';
 import { isIntegerType } from '../flow/types';
 import type { Expression } from '../syntax/ir';
 import { walk } from '../syntax/walk';
@@ -50,17 +50,29 @@ function missOn(sample: Sample, axis: number): Miss | undefined {
 
 /** A kernel that reads a texel at its centre and at its edge too knows the difference, as on a staggered grid. */
 function readsEdgesOnPurpose({ launch }: FetchFact, texture: TextureFact, axis: number): boolean {
-  const samples = (launch?.fetches ?? [])
-    .flatMap(({ samples: ways }) => ways.map(({ fact }) => fact))
+  const reads = (launch?.fetches ?? [])
+    .flatMap(({ samples, operands }) => samples.map(({ fact }) => ({ ...fact, written: operands[axis] })))
     .filter((each) => each.texture?.sampler === texture.sampler)
     .slice(0, maxCompared);
-  const isEdgeOf = (edge: Sample, middle: Sample): boolean =>
-    edge.operands.every((operand, index) =>
-      index === axis
-        ? inTexels(edge, axis)?.plus(0.5).equals(inTexels(middle, axis))
-        : operand?.amount.equals(middle.operands[index]?.amount),
+  const isEdgeOf = (edge: Sample, middle: (typeof reads)[number]): boolean => {
+    // `x + 1` beside `x + 0.5f` is more likely a neighbour that lost its half.
+    const isBefore = middle.written?.kind === 'binary' && middle.written.operator === '-';
+    const centre = inTexels(edge, axis)?.plus(isBefore ? -0.5 : 0.5);
+    return edge.operands.every((operand, index) =>
+      index === axis ? centre?.equals(inTexels(middle, axis)) : operand?.amount.equals(middle.operands[index]?.amount),
     );
-  return samples.some((edge) => missOn(edge, axis) && samples.some((middle) => isEdgeOf(edge, middle)));
+  };
+  return reads.some((edge) => missOn(edge, axis) && reads.some((middle) => isEdgeOf(edge, middle)));
+}
+
+/** Loops over the four corners of the thread's own texel make a centred blur. */
+function circlesOneTexel({ operands }: Sample, axes: readonly number[]): boolean {
+  const isSide = ({ coefficient, symbols: [symbol, ...others] }: Term): boolean =>
+    coefficient === 1 && others.length === 0 && symbol?.role === 'counter' && symbol.max === 1;
+  return (
+    axes.length > 1 &&
+    axes.every((axis) => operands[axis]!.amount.terms.some(isSide) && !(operands[axis]!.history & History.truncated))
+  );
 }
 
 function addHalf(expression: Expression, needsParentheses: boolean): Edits {
@@ -83,6 +95,9 @@ function dropMinusOne({ sources }: RuleInput, divisor: Expression): Edits {
   return edits.length === 1 ? edits : [undefined];
 }
 
+const isReciprocal = ({ span }: Expression): boolean =>
+  /inv|rcp|recip|texel_?size|^\(\s*1(\.0?f?)?\s*\//i.test(span.text());
+
 /** In normalized coordinates the half belongs before the division, wherever that is. */
 function centre(
   input: RuleInput,
@@ -95,6 +110,12 @@ function centre(
   const division = [at, quantity.origin?.expression]
     .map((each) => each && withoutParentheses(each))
     .find((each) => each?.kind === 'binary');
+  const scaled =
+    division?.kind === 'binary' && division.operator === '*' && miss !== 'endpoints'
+      ? [division.left, division.right].filter(isReciprocal)
+      : [];
+  if (division?.kind === 'binary' && scaled.length === 1)
+    return addHalf(scaled[0] === division.left ? division.right : division.left, true);
   if (division?.kind !== 'binary' || division.operator !== '/') return [undefined];
   return [...addHalf(division.left, true), ...(miss === 'endpoints' ? dropMinusOne(input, division.right) : [])];
 }
@@ -145,9 +166,9 @@ function report(input: RuleInput, fetch: FetchFact): Report | undefined {
   const message = misses.includes('endpoints')
     ? `Misses the texel centres: ${filter}, and ${names} runs as i / (n - 1), where the centres lie at (i + 0.5) / n.`
     : `Reads halfway between ${['two', 'four', 'eight'][missed.length - 1]} texels: ${filter}, and ${names} ${are}${isNormalized(sample.texture) ? ' of texels' : ''}.`;
-  const mayBeMeant = missed.every(
-    (axis, index) => misses[index] === 'nextCorner' || readsEdgesOnPurpose(fetch, sample.texture!, axis),
-  );
+  const mayBeMeant =
+    circlesOneTexel(sample, missed) ||
+    missed.every((axis, index) => misses[index] === 'nextCorner' || readsEdgesOnPurpose(fetch, sample.texture!, axis));
   return {
     severity: mayBePoint || mayBeMeant ? 'hint' : 'warning',
     at: fetch.call.span,

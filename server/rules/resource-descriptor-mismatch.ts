@@ -3,12 +3,12 @@ import type { TextureFact } from '../flow/facts';
 import { type Edits, fix, insertBefore, replace, written } from './edits';
 import { type Report, type Rule, type RuleInput, forCreations, quote, setAt } from './rule';
 
-function setType({ sources }: RuleInput, { resource, filled }: TextureFact, meant: string): Edits {
+function setType({ sources }: RuleInput, { resource, filled }: TextureFact, meant: string, isShared: boolean): Edits {
   const assignment = setAt(filled);
   const [, descriptor, member] = /^(.+?)res\s*\.\s*(\w+)\s*\./.exec(written(sources, assignment) ?? '') ?? [];
   // Another type is no remedy where a pointer was put into an array's member.
   if (member === 'array' && filled.value === 'linear') return [undefined];
-  if (resource.origin) return [replace(resource.literal?.span, meant)];
+  if (resource.origin && !isShared) return [replace(resource.literal?.span, meant)];
   return [descriptor ? insertBefore(sources, assignment, `${descriptor}resType = ${meant};`) : undefined];
 }
 
@@ -40,6 +40,8 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
   const isShared = input.creations.some((ways) =>
     ways.some(({ fact }) => fact.resource.literal === resource.literal && fact.filled.value !== actual),
   );
+  const [typeAt, memberAt] = [setAt(resource)?.shown(), setAt(filled)?.shown()];
+  const isSetEarlier = !!typeAt && typeAt.file === memberAt?.file && typeAt.end <= memberAt.start;
   return {
     severity: 'error',
     at: texture.site,
@@ -48,7 +50,13 @@ function report(input: RuleInput, texture: TextureFact): Report | undefined {
       [setAt(resource), 'the resource type'],
       [setAt(filled), 'the member that is filled in'],
     ],
-    fixes: () => [isShared ? undefined : fix(`Set resType to ${meant}`, 'unsafe', setType(input, texture, meant))],
+    fixes: () => [
+      fix(
+        `Set resType to ${meant}`,
+        'unsafe',
+        isShared && !isSetEarlier ? [] : setType(input, texture, meant, isShared),
+      ),
+    ],
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Incident, TextureFact } from '../flow/facts';
 import type { Sources } from '../syntax/ir';
-import { fix, insertAfter, insertBefore } from './edits';
+import { fix, insertAfter, insertBefore, surround } from './edits';
 import type { Fix } from './finding';
 import { type Rule, quote } from './rule';
 
@@ -17,6 +17,21 @@ function destroyAtEnd(sources: Sources, { texture, scopeEnd }: Incident & { kind
   return fix('Destroy it at the end of its block', 'unsafe', [
     (returns ? insertBefore : insertAfter)(sources, scopeEnd, destroyCall(texture)),
   ]);
+}
+
+function destroyBeforeExit(
+  sources: Sources,
+  { at, texture, scopeEnd, exit }: Incident & { kind: 'neverDestroyed' },
+): Fix | undefined {
+  const [made, left, end] = [at, exit, scopeEnd].map((span) => span?.shown());
+  const isInScope = made && left && end && left.file === made.file && made.end <= left.start && left.end <= end.end;
+  if (!isInScope || exit!.text().includes(texture.name)) return undefined;
+  const before = exit!.editable() && insertBefore(sources, exit, destroyCall(texture));
+  return fix(
+    'Destroy it before that exit',
+    'unsafe',
+    before ? [before] : surround(exit, `{ ${destroyCall(texture)} `, ' }'),
+  );
 }
 
 export const textureLeak: Rule = {
@@ -37,7 +52,7 @@ export const textureLeak: Rule = {
         at,
         message: messages[fate],
         evidence: [[exit, 'leaves here']],
-        fixes: () => [destroyAtEnd(input.sources, leak)],
+        fixes: () => [(fate === 'skipped' ? destroyBeforeExit : destroyAtEnd)(input.sources, leak)],
       };
     }
   },

@@ -54,7 +54,10 @@ export function noticeWrite(machine: Machine, place: Place, value: Value, at: Sp
     const isSame = constantOf(value) !== undefined && constantOf(value) === constantOf(old);
     const { frame, facts } = machine;
     const isField = place.path.length > watch.path.length && !(place.type.kind !== 'scalar' && constantOf(value) === 0);
-    if (isField && !isSame && !watch.unread.has(at))
+    // The maker of an object may clear a lasting descriptor for its next use.
+    const isCleared =
+      constantOf(value) === 0 && frame === watch.frame && place.cell.owner !== frame && frame.function !== machine.root;
+    if (isField && !isSame && !isCleared && !watch.unread.has(at))
       watch.unread.set(at, { statement: frame.statement, launches: facts.launches.length, frame });
   }
 }

@@ -118,6 +118,6 @@ export function leaks(machine: Machine, results: readonly Value[]): Incident[] {
         ? []
         : [{ ...leak, fate: isKept ? 'kept' : 'lost', scopeEnd: object.isOverwritten ? undefined : object.scopeEnd }];
     const bypass = object.bypasses.find(({ guard }) => logic.and(guard, remaining) !== never && !logic.isGuess(guard));
-    return bypass && !isKept ? [{ ...leak, fate: 'skipped', exit: bypass.at }] : [];
+    return bypass && !isKept ? [{ ...leak, fate: 'skipped', exit: bypass.at, scopeEnd: object.scopeEnd }] : [];
   });
 }
