@@ -14,6 +14,8 @@ export const limits = {
   tableLength: 16_384,
   /** Characters of one function body or declaration, not counting its tables. */
   declarationLength: 1_000_000,
+  /** Tokens of one statement, not counting the blocks that it controls. */
+  statementTokens: 100_000,
   /** Choices of `#if` arms tried for one file. */
   readings: 512,
 } as const;

@@ -1,27 +1,19 @@
+// The only file that talks to tree-sitter.
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
 import { limits } from './limits';
-import type { Masked } from './parse/mask';
+import { lastAtOrBefore } from './lines';
 
-/** A node of tree-sitter's tree, copied out so that the tree can be freed. Offsets are those of the unmasked text. */
-export interface SyntaxNode {
+/** A node of tree-sitter's tree, copied out so that the tree can be freed. It fits any tokens of the same kinds. */
+export interface Shape {
   readonly type: string;
   readonly field: string | undefined;
-  readonly start: number;
-  readonly end: number;
-  /** Named nodes, operators and `virtual`. */
-  readonly children: readonly SyntaxNode[];
-  /** Whether something in it did not parse. A missing `;` does not count. */
-  readonly isBroken: boolean;
-}
-
-export interface ParseResult {
-  readonly root: SyntaxNode;
-  /** Where the grammar met something unexpected or missed something. */
-  readonly errors: readonly SyntaxNode[];
-  /** Whether nodes past the nesting limit were replaced by errors. */
-  readonly isTooDeep: boolean;
+  /** The indices of its first and last token. What is missing has only `last`, the token that it should follow. */
+  readonly first: number | undefined;
+  readonly last: number;
+  /** Named nodes, operators, `virtual` and what is missing. */
+  readonly children: readonly Shape[];
 }
 
 interface Grammar {
@@ -59,63 +51,73 @@ async function withoutOptimizing<Result>(load: () => Promise<Result>): Promise<R
   }
 }
 
-/** Undefined where the grammar's work on it grows out of proportion. */
-export function parse(masked: Masked): ParseResult | undefined {
+const known = new Map<string, Shape | undefined>();
+let knownCharacters = 0;
+const mostKnownCharacters = 300_000;
+
+/**
+ * The tree of tokens, each spelled with any space after it. Undefined where the grammar's work grows out of proportion.
+ * Trees are remembered: with names and numbers spelled alike, most statements of a real project repeat an earlier one.
+ */
+export function shapeOf(spellings: readonly string[]): Shape | undefined {
+  const text = spellings.join('');
+  let shape = known.get(text);
+  if (shape || known.has(text)) return shape;
+  shape = runGrammar(text, spellings);
+  if (text.length > mostKnownCharacters / 10) return shape;
+  if ((knownCharacters += text.length) > mostKnownCharacters) {
+    known.clear();
+    knownCharacters = text.length;
+  }
+  known.set(text, shape);
+  return shape;
+}
+
+function runGrammar(text: string, spellings: readonly string[]): Shape | undefined {
   if (!grammar) throw new Error('loadParser() has not finished.');
   // Counting the parser's reports, not time, keeps results the same on every machine.
-  let reportsLeft = 200 + masked.text.length / 4;
-  const tree = grammar.parser.parse(masked.text, null, { progressCallback: () => --reportsLeft < 0 });
+  let reportsLeft = 200 + text.length / 2;
+  const tree = grammar.parser.parse(text, null, { progressCallback: () => --reportsLeft < 0 });
   if (!tree) {
     grammar.parser.reset();
     return undefined;
   }
+  let end = 0;
+  const starts = spellings.map(({ length }) => (end += length) - length);
   const cursor = tree.walk();
   try {
-    return new TreeCopy(grammar, cursor, masked, tree.rootNode.hasError).result();
+    return new TreeCopy(grammar, cursor, starts, tree.rootNode.hasError).copy(cursor.nodeTypeId, 0);
   } finally {
     cursor.delete();
     tree.delete();
   }
 }
 
-const noChildren: readonly SyntaxNode[] = [];
+const noChildren: readonly Shape[] = [];
 
 class TreeCopy {
-  private readonly errors: SyntaxNode[] = [];
-  private isTooDeep = false;
-
   constructor(
     private readonly grammar: Grammar,
     private readonly cursor: TreeCursor,
-    private readonly masked: Masked,
+    private readonly tokenStarts: readonly number[],
     private readonly hasError: boolean,
   ) {}
 
-  result(): ParseResult {
-    return { root: this.copy(this.cursor.nodeTypeId, 0), errors: this.errors, isTooDeep: this.isTooDeep };
-  }
-
-  private copy(typeId: number, depth: number): SyntaxNode {
-    const { cursor, masked } = this;
-    this.isTooDeep ||= depth > limits.nesting;
-    const isMissing = this.hasError && cursor.nodeIsMissing;
-    const grammarType = this.grammar.types[typeId] ?? 'ERROR';
-    const type = depth > limits.nesting || (isMissing && grammarType !== ';') ? 'ERROR' : grammarType;
+  copy(typeId: number, depth: number): Shape {
+    const { cursor, tokenStarts } = this;
+    const type = this.grammar.types[typeId] ?? 'ERROR';
     const field = this.grammar.fields[cursor.currentFieldId] ?? undefined;
-    const end = masked.endOf(cursor.endIndex);
-    const start = isMissing ? end : Math.min(masked.startOf(cursor.startIndex), end);
-    const isLeaf = depth > limits.nesting || this.grammar.isLeaf[typeId];
-    const children = isLeaf ? noChildren : this.copyChildren(type, depth + 1);
-    const isBroken = type === 'ERROR' || children.some((child) => child.isBroken);
-    const node = { type, field, start, end, children, isBroken };
-    if (isMissing || type === 'ERROR') this.errors.push(node);
-    return node;
+    const first = this.hasError && cursor.nodeIsMissing ? undefined : lastAtOrBefore(tokenStarts, cursor.startIndex);
+    const last = lastAtOrBefore(tokenStarts, cursor.endIndex - 1);
+    // The levels to spare are for what is put around a fragment.
+    const isLeaf = depth > limits.nesting + 4 || this.grammar.isLeaf[typeId];
+    return { type, field, first, last, children: isLeaf ? noChildren : this.copyChildren(type, depth + 1) };
   }
 
-  private copyChildren(parentType: string, depth: number): readonly SyntaxNode[] {
+  private copyChildren(parentType: string, depth: number): readonly Shape[] {
     const { cursor } = this;
     if (!cursor.gotoFirstChild()) return noChildren;
-    const children: SyntaxNode[] = [];
+    const children: Shape[] = [];
     const mayHaveOperator = parentType.endsWith('_expression');
     do {
       const typeId = cursor.nodeTypeId;
@@ -123,18 +125,10 @@ class TreeCopy {
         this.grammar.isNamed[typeId] !== false ||
         (mayHaveOperator && cursor.currentFieldId !== 0) ||
         (this.hasError && cursor.nodeIsMissing);
-      const child = isWanted ? this.copy(typeId, depth) : undefined;
-      if (child && child.type !== ';') children.push(child);
+      if (isWanted) children.push(this.copy(typeId, depth));
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();
-    return children;
+    // A copy has no room to spare.
+    return children.slice();
   }
-}
-
-export function field(node: SyntaxNode | undefined, name: string): SyntaxNode | undefined {
-  return node?.children.find((child) => child.field === name);
-}
-
-export function childOfType(node: SyntaxNode | undefined, type: string): SyntaxNode | undefined {
-  return node?.children.find((child) => child.type === type);
 }

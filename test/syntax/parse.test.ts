@@ -52,6 +52,16 @@ describe('statements', () => {
     ['switch (m) { case 1: g(); default: break; }', 'switch(m, 1, g(), break)'],
     ['again: g(); goto again;', 'label; g(); goto'],
     ['asm volatile("mov %0;" : "=r"(x) :: "memory"); g();', 'unreadable; g()'],
+    ['D a = {}, b = {}; g({.c = {}});', 'variable a: D = {}, variable b: D = {}; g({.c={}})'],
+    ['FOR_EACH(i, n) { g(i); } h();', 'loop(FOR_EACH(i, n), { g(i) }); h()'],
+    ['p = new float*[n]; delete[] *p;', 'p = new(float*, n); delete(*p)'],
+    ['v = (Handle)(Wide)t + unsigned(i < n >> 1);', 'v = (cast(Handle, cast(Wide, t)) + unsigned int((i < (n >> 1))))'],
+    ['v = unsigned char(x); p->operator()(i); (p->*m)(i);', 'v = unsigned char(x); p->operator()(i); (p ->* m)(i)'],
+    ['if (typeid(T) == typeid(float)) g();', 'if((typeid(T) == typeid(float)), g())'],
+    ['do g(); while (a); do { h(); } while (b); while (c) {}', 'loop(g(), a); loop({ h() }, b); loop(c, {  })'],
+    ['if (a) g(); else if (b) { h(); } else { i(); } j();', 'if(a, g(), if(b, { h() }, { i() })); j()'],
+    ['try { g(); } catch (E& e) { h(); } catch (...) {} i();', 'try({ g() }, { h() }, {  }); i()'],
+    ['CHECK_OP(a, >, b); v = (Half)(float)(a);', 'CHECK_OP(a, >, b); v = cast(Half, cast(float, a))'],
     ['UNROLL for (;;) g();', 'loop(g())'],
   ])('%s', (code, printed) => {
     expect(bodyOf(code)).toEqual({ printed, errors: [] });
@@ -70,10 +80,10 @@ describe('statements', () => {
     expect(bodyOf('CHECK(g(a))\n CHECK(h(b));').printed).toBe('CHECK(g(a)); CHECK(h(b))');
   });
 
-  test.each(['d.mode = ;', 'g(d, ;', 'd. ;', 'x = (d + ;', 'k<<<d ;'])(
-    'the half-typed %s spoils no earlier statement',
+  test.each(['d.mode = ;', 'g(d, ;', 'd. ;', 'x = (d + ;', 'k<<<d ;', 'd.mode =', 'g(d,'])(
+    'the half-typed %s spoils no other statement',
     (code) => {
-      expect(bodyOf(`a(); ${code}\n b();`).printed).toMatch(/^a\(\); unreadable/);
+      expect(bodyOf(`a(); ${code}\n if (c) { b(); }`).printed).toMatch(/^a\(\); unreadable; .*if\(c, { b\(\) }\)$/);
     },
   );
 });
@@ -102,6 +112,10 @@ describe('declarations', () => {
     ['template <class T> A<T>::A(int n) : m{n}, b(1) {} A::~A() {}', 'function A<T>::A(int): _; function A::~A(): _'],
     ['void g(Options o = {}, int n = 2, float* = 0);', 'function g(Options, int, float*): void'],
     ['DLL_API void g(int); EXPORT HOST_DEVICE float h() {}', 'function g(int): void; function h(): float'],
+    ['void g(Size s = {1, 2}, int n = 0);', 'function g(Size, int): void'],
+    ['TEST_CASE("blur", "[gpu]") { g(); }', 'function TEST_CASE(): _'],
+    ['class A { Q_OBJECT public: H t; public slots: void g(); };', 'record A() { variable t: H; function g(): void }'],
+    ['struct A { virtual ~A() = 0; };', 'record A() { virtual function ~A(): _ }'],
     ['REGISTER(a, 1)\nvoid g() {}', 'function g(): void'],
     ['class DLL_API A : public B<T> { void g() const OVERRIDE {} };', 'record A(B<T>) { const function g(): void }'],
     [

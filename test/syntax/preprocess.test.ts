@@ -129,7 +129,7 @@ describe('beside the system preprocessor', () => {
     return sequence;
   }
 
-  test('macros expand alike', () => {
+  test('macros expand alike', async () => {
     const program = fc
       .tuple(
         code('F'),
@@ -143,10 +143,10 @@ describe('beside the system preprocessor', () => {
         ([a, b, f, g, v, use]) =>
           `#define A ${a}\n#define B ${b}\n#define F(x) ${f}\n#define G(x, y) ${g}\n#define V(x, ...) ${v}\n${use}`,
       );
-    compare(fc.sample(program, { seed: 7, numRuns: 600 }));
+    compare(await fc.sample(program, { seed: 7, numRuns: 600 }));
   });
 
-  test('conditions evaluate alike', () => {
+  test('conditions evaluate alike', async () => {
     const operator = fc.constantFrom(...'+ - * & | ^ && || < <= > >= == !='.split(' '));
     const { condition } = fc.letrec<{ condition: string }>((tie) => ({
       condition: fc.oneof(
@@ -157,7 +157,7 @@ describe('beside the system preprocessor', () => {
         fc.tuple(tie('condition'), tie('condition'), tie('condition')).map(([a, b, c]) => `${a} ? ${b} : ${c}`),
       ),
     }));
-    const conditions = fc.sample(condition, { seed: 7, numRuns: 400 });
+    const conditions = await fc.sample(condition, { seed: 7, numRuns: 400 });
     compare(conditions.map((each) => `#define A 2 + 1\n#define F(x) x * 3\n#if ${each}\nyes\n#else\nno\n#endif`));
   });
 });

@@ -1,5 +1,6 @@
 // The grammar has no symbol table, and guesses wrong at `(x) + y` or `a < b && c > (d)`. These settle such cases.
 import { macroLike } from '../dialect';
+import { isKeyword } from './spelling';
 import type { TokenList } from './token-list';
 
 const startsOperand = new Set(['*', '&', '-', '+', '(']);
@@ -18,12 +19,20 @@ export function readParentheses(
   const close = list.closerOf(open);
   if (!startsOperand.has(list.text(close + 1)) || !list.isWord(open + 1)) return undefined;
   if (list.isWord(open - 1) && !beforeOperand.has(list.text(open - 1))) return undefined;
-  if (list.endOfName(open + 1) === close - 1) return isType(list.text(close - 1)) ? 'cast' : 'operand';
+  if (list.endOfName(open + 1) === close - 1)
+    return isType(list.text(close - 1)) || isPlainCast(list, close + 1, isType) ? 'cast' : 'operand';
   // `(a[i])` and `(f(x))` are also types, which nobody casts to; `(T (*)[2])` is one that they do.
   const inner = list.endOfName(open + 1) + 1;
   const isCallOrElement = /^[[(<]$/.test(list.text(inner)) && /^[\])]$/.test(list.text(close - 1));
   const isSizeOfArray = list.text(open - 1) === 'sizeof' && isType(list.text(inner - 1));
   return isCallOrElement && !isSizeOfArray && !list.has(inner, '(', '*', ')') ? 'operand' : undefined;
+}
+
+/** Whether `(name)` at `open` holds a type, or is followed by an operand, as only a cast can be. */
+function isPlainCast(list: TokenList, open: number, isType: (name: string) => boolean): boolean {
+  const after = list.closerOf(open) + 1;
+  if (list.text(open) !== '(' || after !== open + 3) return false;
+  return isType(list.text(open + 1)) || (list.isWord(after) && !isKeyword(list.text(after)));
 }
 
 /** Whether the `<` at `at`, in a function body, surely opens no template arguments. */
@@ -33,7 +42,7 @@ export function isComparison(list: TokenList, at: number): boolean {
   for (let index = at + 1; index < at + lookahead; index = list.closerOf(index) + 1) {
     const text = list.text(index);
     if (text === ';' || text === ')' || text === ']' || text === '') return true;
-    if (text === '<' || text === '>>') return isLogical;
+    if (text === '<' || text === '>>') return isLogical || list.tokens[index + 1]?.kind === 'number';
     if (text === '&&' || text === '||') isLogical ||= !/^[>,.]/.test(list.text(index + 1));
     if (text !== '>') continue;
     if (isLogical) return list.text(index + 1) !== '::' && !/_[tv]$/.test(list.text(at - 1));
@@ -61,6 +70,13 @@ export function launchEnd(list: TokenList, at: number): number | undefined {
   return undefined;
 }
 
+/** Qt's words around an access specifier: `Q_OBJECT public:` and `public slots:`. */
+export function isBesideAccess(list: TokenList, at: number): boolean {
+  const isAccess = (index: number): boolean => /^(?:public|private|protected)$/.test(list.text(index));
+  if (list.text(at + 1) === ':') return isAccess(at - 1);
+  return list.text(at + 2) === ':' && isAccess(at + 1);
+}
+
 /** The `API` of `class API Image {`. */
 export function isExportMacro(list: TokenList, at: number): boolean {
   const before = list.text(at - 1);
@@ -68,9 +84,33 @@ export function isExportMacro(list: TokenList, at: number): boolean {
   return list.isWord(at + 1) && list.text(at + 1) !== 'final' && /^(?:[{:]|final)$/.test(list.text(at + 2));
 }
 
-/** Whether a statement `CHECK(...)` starts at `at` and has no `;`, as an unknown macro with braces allows. */
-export function lacksSemicolon(list: TokenList, at: number): boolean {
+/** What follows a statement `NAME(...)` at `at` where only an unknown macro would allow it: another, or a block. */
+export function afterStatementMacro(list: TokenList, at: number): 'statement' | 'block' | undefined {
   const after = list.closerOf(at + 1) + 1;
-  if (list.text(at + 1) !== '(' || after === at + 2 || !list.isWord(after)) return false;
-  return /^[;{}]$/.test(list.text(at - 1)) && !notCallees.has(list.text(at)) && !afterCall.has(list.text(after));
+  if (list.text(at + 1) !== '(' || after === at + 2 || isKeyword(list.text(at))) return undefined;
+  if (!/^(?:[;{}]|else)$/.test(list.text(at - 1))) return undefined;
+  if (list.text(after) === '{') return macroLike.test(list.text(at)) ? 'block' : undefined;
+  return list.isWord(after) && !afterCall.has(list.text(after)) ? 'statement' : undefined;
+}
+
+/** Past what the grammar reads only if it is shown one name for it, or `at` where nothing of the kind starts. */
+export function afterOddName(list: TokenList, at: number): number {
+  const [before, text] = [list.text(at - 1), list.text(at)];
+  if (text === 'typeid') return list.closerOf(at + 1) + 1;
+  if (text === 'operator' && (before === '.' || before === '->')) return list.closerOf(at + 1) + 1;
+  // `unsigned char(x)`, which MSVC takes.
+  if (text === 'unsigned') return /^(?:=|return)$/.test(before) && list.text(at + 2) === '(' ? at + 2 : at;
+  if (before !== 'new') return at;
+  // The `T*` of `new T*[n]`.
+  let end = at;
+  while (end < at + lookahead && !/^[[({;)]?$/.test(list.text(end))) end++;
+  return list.text(end - 1) === '*' && list.text(end) === '[' ? end : at;
+}
+
+/** Whether the braces at `open` are a parameter's default value. */
+export function isDefaultArgument(list: TokenList, open: number): boolean {
+  if (list.text(open - 1) !== '=') return false;
+  let at = list.closerOf(open) + 1;
+  for (let steps = 0; steps < lookahead && !/^[);}]?$/.test(list.text(at)); steps++) at = list.closerOf(at) + 1;
+  return list.text(at) === ')';
 }

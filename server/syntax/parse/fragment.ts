@@ -5,7 +5,7 @@ import { lastAtOrBefore } from '../lines';
 import type { Range } from '../location';
 import { Masked, type MaskOptions } from './mask';
 import { tokensToParse, type TokenList } from './token-list';
-import { parse, type ParseResult } from '../parser';
+import { parseBlock, parseDeclarations, type ParseResult } from './tree';
 
 /** The text of one top-level declaration, as lowering sees it. */
 export interface Origin {
@@ -29,21 +29,21 @@ export function parseFragment(origin: Origin, range: Range, options: MaskOptions
   const tokens = tokensToParse(origin.text, range, options.bodies);
   const fragment = tokens && parseWithRepairs(tokens, options);
   if (fragment) origin.reportErrors(fragment.errors);
-  if (!fragment || fragment.isTooDeep) origin.reportTooLarge(range);
+  if (!fragment || fragment.tooLarge) origin.reportTooLarge(fragment?.tooLarge ?? range);
   return fragment;
 }
 
 /** Headers that we lack define macros such as `DLL_EXPORT`. Leaves out those whose absence makes the code parse. */
-function parseWithRepairs(list: TokenList, options: MaskOptions): Fragment | undefined {
+function parseWithRepairs(list: TokenList, options: MaskOptions): Fragment {
   const { tokens } = list;
-  const attempt = (unknownMacros: ReadonlySet<number>): Fragment | undefined => {
+  const parse = options.bodies ? parseDeclarations : parseBlock;
+  const attempt = (unknownMacros: ReadonlySet<number>): Fragment => {
     const masked = new Masked(list, { ...options, unknownMacros });
-    const result = parse(masked);
-    return result && { ...result, masked };
+    return { ...parse(masked.result), masked };
   };
   let dropped = new Set<number>();
   let best = attempt(dropped);
-  if (!best || best.errors.length === 0 || best.isTooDeep) return best;
+  if (best.errors.length === 0 || best.tooLarge) return best;
   const errorStarts = best.errors.map((error) => error.start).sort((a, b) => a - b);
   const distance = ({ start }: Lexeme): number => {
     const index = lastAtOrBefore(errorStarts, start);

@@ -6,7 +6,7 @@ import { lowerEnumeration, lowerRecord } from './lower-record';
 import { applyDeclarator, lowerBaseType, lowerName, lowerTypeDescriptor, lowerTypeOrValue } from './lower-type';
 import { plainName, spanOf, textOf, withLeadIn, type Lowering } from './lowering';
 import { specifierSet, writtenSpecifiers } from './specifiers';
-import { childOfType, field, type SyntaxNode } from '../parser';
+import { childOfType, field, type SyntaxNode } from './tree';
 
 /** What wraps a declaration: template headers and `friend`. */
 export interface Wrapping {

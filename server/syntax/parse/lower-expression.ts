@@ -7,7 +7,7 @@ import { lowerParameters } from './lower-function';
 import { lowerBlock } from './lower-statement';
 import { builtInSpelling, isName, lowerName, lowerTypeDescriptor, lowerTypeOrValue } from './lower-type';
 import { plainName, spanOf, textOf, type Lowering } from './lowering';
-import { field, type SyntaxNode } from '../parser';
+import { field, type SyntaxNode } from './tree';
 
 const namedCasts = new Set(['static_cast', 'reinterpret_cast', 'const_cast', 'dynamic_cast']);
 
@@ -99,7 +99,7 @@ function opaque(context: Lowering, node: SyntaxNode): Expression {
 
 function lowerNameExpression(context: Lowering, node: SyntaxNode, span: Span): Expression {
   const name = lowerName(context, node, span);
-  const isSize = name.id === 'unsigned' || name.id === 'signed';
+  const isSize = /^(?:un)?signed\b/.test(name.id);
   return { kind: 'name', span, name: isSize ? { ...name, id: builtInSpelling(name.id) } : name };
 }
 

@@ -4,7 +4,7 @@ import type { Range } from '../location';
 import { parseFragment } from './fragment';
 import { commonParts, lowerVariable, type Wrapping } from './lower-declaration';
 import { lowerArguments } from './lower-expression';
-import { lowerBlock, lowerStatements, unreadable } from './lower-statement';
+import { lowerBlock, unreadable } from './lower-statement';
 import {
   applyDeclarator,
   hasQualifier,
@@ -14,7 +14,7 @@ import {
   type Declared,
 } from './lower-type';
 import { spanOf, textOf, type Lowering } from './lowering';
-import { childOfType, field, type SyntaxNode } from '../parser';
+import { childOfType, field, type SyntaxNode } from './tree';
 
 type Scope = Pick<Lowering, 'origin' | 'typeNames'>;
 
@@ -75,10 +75,7 @@ function parseBody({ origin, typeNames }: Scope, range: Range): Block {
   const fragment = parseFragment(origin, range, { typeNames });
   if (!fragment) return { kind: 'block', span, statements: [unreadable(origin, range)] };
   const context = { origin, typeNames, masked: fragment.masked, parent: undefined, isInFunction: true };
-  const { children, type } = fragment.root;
-  if (type === 'ERROR') return { kind: 'block', span, statements: [unreadable(origin, range)] };
-  if (children.length === 1 && children[0]!.type === 'compound_statement') return lowerBlock(context, children[0]!);
-  return { kind: 'block', span, statements: lowerStatements(context, children) };
+  return lowerBlock(context, fragment.root);
 }
 
 /** `operator float() const`, perhaps qualified. */
@@ -129,7 +126,7 @@ export function constructorArgumentsIn(
 ): ArgumentList | undefined {
   const list = field(signature, 'parameters');
   if (!list || !holdsConstructorArguments(context, node, list)) return undefined;
-  const fragment = parseFragment(context.origin, list, { prefix: 'x = f', suffix: ';', typeNames: context.typeNames });
+  const fragment = parseFragment(context.origin, list, { isArgumentList: true, typeNames: context.typeNames });
   const values = field(field(fragment?.root.children[0]?.children[0], 'right'), 'arguments');
   return values && lowerArguments({ ...context, masked: fragment!.masked }, values);
 }

@@ -3,7 +3,7 @@ import { commonParts, lowerDeclaration, type Wrapping } from './lower-declaratio
 import { lowerExpression } from './lower-expression';
 import { isName, lowerTypeDescriptor } from './lower-type';
 import { textOf, type Lowering } from './lowering';
-import { childOfType, field, type SyntaxNode } from '../parser';
+import { childOfType, field, type SyntaxNode } from './tree';
 
 export function lowerRecord(context: Lowering, node: SyntaxNode, wrapping: Wrapping): RecordDeclaration {
   const body = field(node, 'body');

@@ -5,7 +5,7 @@ import type { Origin } from './fragment';
 import { isDeclaration, lowerDeclaration, lowerVariable } from './lower-declaration';
 import { lowerExpression } from './lower-expression';
 import { spanOf, textOf, withLeadIn, type Lowering } from './lowering';
-import { childOfType, field, type SyntaxNode } from '../parser';
+import { childOfType, field, type SyntaxNode } from './tree';
 
 export function unreadable(origin: Origin, { start, end }: Range): Statement {
   return { kind: 'unreadable', span: origin.span(start, end), mentions: [...wordsIn(origin.text, start, end)] };
@@ -15,7 +15,7 @@ export function lowerBlock(context: Lowering, node: SyntaxNode): Block {
   return { kind: 'block', span: spanOf(context, node), statements: lowerStatements(context, node.children) };
 }
 
-export function lowerStatements(context: Lowering, nodes: readonly SyntaxNode[]): Statement[] {
+function lowerStatements(context: Lowering, nodes: readonly SyntaxNode[]): Statement[] {
   return nodes.flatMap((node): Statement[] => {
     if (node.type === 'ERROR' && node.start === node.end) return [];
     const label = node.type === 'labeled_statement' ? field(node, 'label') : undefined;

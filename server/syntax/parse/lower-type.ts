@@ -2,7 +2,7 @@ import type { Expression, Name, NamePart, Type } from '../ir';
 import { lex } from '../lexer';
 import { lowerExpression } from './lower-expression';
 import { plainName, spanOf, textOf, type Lowering } from './lowering';
-import { field, type SyntaxNode } from '../parser';
+import { field, type SyntaxNode } from './tree';
 
 /** A declarator taken apart. */
 export interface Declared {

@@ -1,8 +1,19 @@
 import { attributeWords, cudaSpecifiers, ignoredWords, macroLike, wellKnownType } from '../dialect';
+import { lex, type Lexeme } from '../lexer';
 import { lastAtOrBefore } from '../lines';
 import type { Range } from '../location';
-import { afterTriple, isComparison, isExportMacro, lacksSemicolon, launchEnd, readParentheses } from './ambiguities';
-import type { TokenList } from './token-list';
+import {
+  afterOddName,
+  afterStatementMacro,
+  afterTriple,
+  isBesideAccess,
+  isComparison,
+  isDefaultArgument,
+  isExportMacro,
+  launchEnd,
+  readParentheses,
+} from './ambiguities';
+import { TokenList } from './token-list';
 
 export interface MaskOptions {
   /** For the outline of a declaration: the function bodies to leave out, in order. */
@@ -11,9 +22,8 @@ export interface MaskOptions {
   readonly typeNames?: ReadonlySet<string>;
   /** Where words start that are taken for macros we could not expand, and left out with their arguments. */
   readonly unknownMacros?: ReadonlySet<number>;
-  /** Text to put around it, so that the grammar reads it in the right context. */
-  readonly prefix?: string;
-  readonly suffix?: string;
+  /** Whether it is only the parentheses of a call, which need a statement around them. */
+  readonly isArgumentList?: boolean;
 }
 
 const assemblyWords = new Set(['asm', '__asm', '__asm__']);
@@ -23,12 +33,10 @@ const assemblyWords = new Set(['asm', '__asm', '__asm__']);
  * Lowering reads names, numbers and operators from that text, so only the shape has to be right here.
  */
 export class Masked {
-  text: string;
+  readonly result: TokenList;
   /** For a token that follows dropped words: its start, and theirs. */
   readonly leadIns = new Map<number, number>();
-  private readonly maskedStarts: number[] = [];
-  private readonly starts: number[] = [];
-  private readonly ends: number[] = [];
+  private readonly output: Lexeme[] = [];
   private readonly droppedWords: string[] = [];
   private readonly droppedStarts: number[] = [];
   /** What later tokens become, as decided at an earlier one. */
@@ -40,17 +48,11 @@ export class Masked {
     private readonly list: TokenList,
     private readonly options: MaskOptions,
   ) {
-    this.text = options.prefix ?? '';
-    for (let at = 0; at < list.tokens.length;) at = this.rewrite(at);
-    this.text += options.suffix ?? '';
-  }
-
-  startOf(maskedStart: number): number {
-    return this.starts[lastAtOrBefore(this.maskedStarts, maskedStart)] ?? 0;
-  }
-
-  endOf(maskedEnd: number): number {
-    return this.ends[lastAtOrBefore(this.maskedStarts, maskedEnd - 1)] ?? 0;
+    const { length } = list.tokens;
+    if (options.isArgumentList) this.emit('{ x = x', 0);
+    for (let at = 0; at < length;) at = this.rewrite(at);
+    if (options.isArgumentList) this.emit('; }', length - 1);
+    this.result = new TokenList(this.output);
   }
 
   /** The words left out of a stretch of the unmasked text. */
@@ -66,7 +68,7 @@ export class Masked {
     if (decided) return this.emit(decided.text, at, decided.to);
     const { kind, text } = this.list.tokens[at]!;
     if (kind === 'word') return this.rewriteWord(at, text);
-    if (kind === 'number') return this.emit('1', at);
+    if (kind === 'number') return this.keep(at);
     if (kind === 'string') return /^\w*'/.test(text) ? this.emit("'c'", at) : this.emitStrings(at);
     return this.rewritePunctuation(at, text);
   }
@@ -86,38 +88,69 @@ export class Masked {
       const open = next === '(' ? at + 1 : at + 2;
       if (list.text(open) === '(') return this.emit('asm("")', at, list.closerOf(open) + 1);
     }
-    if (!this.options.bodies && lacksSemicolon(list, at)) this.decide(list.closerOf(at + 1), ');');
-    return this.emit(text, at);
+    const after = afterOddName(list, at);
+    if (after > at) return this.emit('x', at, after);
+    if (text === 'delete' && next === '[') return this.emit(text, at, at + 3);
+    if (this.options.bodies) return isBesideAccess(list, at) ? this.drop(at) : this.rewriteInOutline(at);
+    return this.rewriteInBody(at);
+  }
+
+  /** The arguments of `TEST_CASE("name") {` are no parameters. */
+  private rewriteInOutline(at: number): number {
+    const close = this.list.closerOf(at + 1);
+    const isTitled = at === 0 && this.list.tokens[2]?.kind === 'string' && this.list.text(close + 1) === '{';
+    if (isTitled) this.decide(at + 1, '()', close + 1);
+    return this.keep(at);
+  }
+
+  private rewriteInBody(at: number): number {
+    const following = afterStatementMacro(this.list, at);
+    // How often `FOR_EACH(i, n) {...}` runs its block is not known, just as for a loop on an unknown call.
+    if (following === 'block') this.emit('while (', at);
+    if (following) this.decide(this.list.closerOf(at + 1), following === 'block' ? '))' : ');');
+    return this.keep(at);
   }
 
   private rewritePunctuation(at: number, text: string): number {
     const { list } = this;
+    // An operator as the argument of an unknown macro.
+    if (list.text(at - 1) === ',' && list.text(at + 1) === ',') return this.emit('x', at);
     switch (text) {
       case '(': {
         const reading = readParentheses(list, at, (name) => this.isType(name));
         if (reading === 'cast' && list.closerOf(at) === at + 2) this.decide(at + 1, 'int');
         // Lowering skips a node that starts with its bracket.
-        return this.emit(reading === 'operand' ? '(0,' : text, at);
+        return reading === 'operand' ? this.emit('(0,', at) : this.keep(at);
       }
       case '<':
       case '<<': {
         const end = launchEnd(list, at);
         if (end === undefined)
-          return this.emit(text === '<' && !this.options.bodies && isComparison(list, at) ? '<=' : text, at);
+          return text === '<' && !this.options.bodies && isComparison(list, at) ? this.emit('<=', at) : this.keep(at);
         this.decide(end, ')', afterTriple(list, end, '>'));
         return this.emit('(', at, afterTriple(list, at, '<'));
       }
       case '[':
-        return list.text(at + 1) === '[' ? this.drop(at, list.closerOf(at) + 1) : this.emit(text, at);
+        return list.text(at + 1) === '[' && list.text(list.closerOf(at) - 1) === ']'
+          ? this.drop(at, list.closerOf(at) + 1)
+          : this.keep(at);
       // The grammar lacks two kinds of default argument: `T x = {}` and `T* = 0`.
       case '{':
-        return list.has(at - 1, '=', '{', '}') && /^[,)]$/.test(list.text(at + 2))
-          ? this.emit('0', at, at + 2)
-          : this.emit(text, at);
+        return isDefaultArgument(list, at) ? this.emit('0', at, list.closerOf(at) + 1) : this.keep(at);
+      case '.*':
+      case '->*':
+        return this.emit('/', at);
       case '*':
-        return this.emit(list.text(at + 1) === '=' ? '*_' : text, at);
+        return list.text(at + 1) === '=' ? this.emit('* x', at) : this.keep(at);
+      case '>>': {
+        // It may close two template argument lists, so each half needs its own place.
+        const { kind, start, end } = list.tokens[at]!;
+        this.push({ kind, text: '>', start, end: start + 1 });
+        this.push({ kind, text: '>', start: start + 1, end });
+        return at + 1;
+      }
       default:
-        return this.emit(text, at);
+        return this.keep(at);
     }
   }
 
@@ -147,19 +180,22 @@ export class Masked {
     return to;
   }
 
+  private keep(at: number): number {
+    this.push(this.list.tokens[at]!);
+    return at + 1;
+  }
+
+  /** Puts the tokens of `text` in the place of those from `from` up to `to`. */
   private emit(text: string, from: number, to = from + 1): number {
     const { start } = this.list.tokens[from]!;
-    if (this.leadIn !== undefined) this.leadIns.set(start, this.leadIn);
-    this.leadIn = undefined;
-    // `>>` may close two template argument lists, so each half needs its own way back.
-    const halves = text === '>>' ? 2 : 1;
-    for (let half = 0; half < halves; half++) {
-      this.maskedStarts.push(this.text.length + half);
-      this.starts.push(start + half);
-      this.ends.push(this.list.tokens[to - 1]!.end - (halves - 1 - half));
-    }
-    // The grammar takes `operator()` and `operator[]` only without a space inside.
-    this.text += text === '(' || text === '[' ? text : `${text} `;
+    const { end } = this.list.tokens[to - 1]!;
+    for (const { kind, text: each } of lex(text)) this.push({ kind, text: each, start, end });
     return to;
+  }
+
+  private push(token: Lexeme): void {
+    if (this.leadIn !== undefined) this.leadIns.set(token.start, this.leadIn);
+    this.leadIn = undefined;
+    this.output.push(token);
   }
 }

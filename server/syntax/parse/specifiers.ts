@@ -1,6 +1,6 @@
 import { cudaSpecifiers } from '../dialect';
 import type { Specifier } from '../ir';
-import { field, type SyntaxNode } from '../parser';
+import { field, type SyntaxNode } from './tree';
 import { textOf, withLeadIn, type Lowering } from './lowering';
 
 const plainSpecifiers: readonly Specifier[] = ['static', 'extern', 'inline', 'constexpr', 'virtual'];

@@ -15,6 +15,8 @@ export class TokenList {
       const { text, kind } = tokens[at]!;
       this.partners[at] = at;
       if (kind !== 'punctuation') continue;
+      // A brace ends any other bracket that was left open inside it.
+      if (text === '}') while (open.length > 0 && this.text(open.at(-1)!) !== '{') open.pop();
       if (closers.has(text)) open.push(at);
       else if (open.length > 0 && closers.get(this.text(open.at(-1)!)) === text) this.partners[open.pop()!] = at;
     }
