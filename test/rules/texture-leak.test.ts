@@ -20,7 +20,11 @@ test('faulty: an early return', () => {
     }
     int main() { for (int i = 0; i < 100; ++i) contains(deviceBuffer<int>(64), deviceBuffer<int>(1)); }
   `);
-  expect(found).toMatchInlineSnapshot(`"warning main.cu:7 cudaCreateTextureObject(&texture, &res, &desc, nullptr)"`);
+  expect(found).toMatchInlineSnapshot(`
+    "warning main.cu:7 cudaCreateTextureObject(&texture, &res, &desc, nullptr)
+      unsafe fix:
+        if (!found) { cudaDestroyTextureObject(texture); return false; }"
+  `);
 });
 
 test('faulty: a resize that replaces a member', () => {
