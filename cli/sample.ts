@@ -70,6 +70,8 @@ async function writeReport(
 
 export async function run(file: string, options: SampleOptions): Promise<number> {
   const runner = new Runner(path.join(__dirname, 'runner.js'), runnerSettings(options));
+  // The runner's temporary folder would stay behind.
+  process.once('SIGINT', () => (runner.dispose(), process.kill(process.pid, 'SIGINT')));
   try {
     const outcome = await runJob(runner, await prepareJob(file, options), options.backend);
     console.log((options.format === 'json' ? asJson : asText)(outcome));

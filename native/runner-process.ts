@@ -20,6 +20,11 @@ export interface CallOptions {
 const defaultTimeoutSeconds = 10;
 /** A kernel that ends this soon after it was cancelled keeps its process, with the GPU context in it. */
 const cancelGraceMilliseconds = 500;
+/** Compiling is given longer to end by itself, since a new process would have to do more of it. */
+const compileGraceMilliseconds = 5000;
+const preparingSeconds = 120;
+/** A timer that is set for longer fires at once. */
+const longestTimer = 2 ** 31 - 1;
 const maxPrintedLength = 1 << 20;
 const maxComplaintLength = 1000;
 
@@ -38,6 +43,14 @@ interface Call extends CallOptions {
 
 export function cancelled(): RunFailure {
   return new RunFailure('cancelled', 'The run was cancelled.');
+}
+
+function killWithChildren(pid: number | undefined): void {
+  try {
+    if (pid) process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+  } catch {
+    // They have all ended already.
+  }
 }
 
 /** One life of the runner process. It takes one call at a time. */
@@ -61,6 +74,8 @@ export class RunnerProcess {
     this.child = fork(script, [JSON.stringify(settings)], {
       serialization: 'advanced',
       execArgv: [],
+      // A process group of its own, so that a compiler ends with it.
+      detached: process.platform !== 'win32',
       // So that what it and its compilers leave behind goes with it, however it ends.
       env: { ...process.env, TMPDIR: this.scratch.path, TEMP: this.scratch.path },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
@@ -106,18 +121,18 @@ export class RunnerProcess {
       return await new Promise((resolve, reject) => {
         this.pending = { ...options, resolve, reject };
         this.child.send(request);
+        if (request.kind === 'run') this.watchPreparing();
       });
     } finally {
       options.signal?.removeEventListener('abort', heedCancel);
-      clearTimeout(this.grace);
-      this.grace = undefined;
+      this.endGrace();
       this.watch(undefined);
     }
   }
 
   stop(failure: RunFailure): void {
+    if (this.alive) killWithChildren(this.child.pid);
     this.alive = false;
-    this.child.kill('SIGKILL');
     this.scratch.free();
     this.pending?.reject(failure);
   }
@@ -127,6 +142,7 @@ export class RunnerProcess {
     else if (reply.kind === 'executed') this.watch(undefined);
     else if (reply.kind === 'dropped') this.held.delete(reply.run);
     else if (reply.kind === 'executing') {
+      if (!this.executing) this.endGrace();
       this.watch(reply.backend);
       this.heedCancel();
       this.pending?.onProgress?.(reply.done);
@@ -139,10 +155,26 @@ export class RunnerProcess {
     }
   }
 
-  /** Compiling is left to end by itself: a new process would have to do more of it. */
   private heedCancel(): void {
-    if (!this.executing || !this.pending?.signal?.aborted) return;
-    this.grace ??= setTimeout(() => this.stop(cancelled()), cancelGraceMilliseconds);
+    if (!this.pending?.signal?.aborted) return;
+    const grace = this.executing ? cancelGraceMilliseconds : compileGraceMilliseconds;
+    this.grace ??= setTimeout(() => this.stop(cancelled()), grace);
+  }
+
+  private endGrace(): void {
+    clearTimeout(this.grace);
+    this.grace = undefined;
+  }
+
+  private watchPreparing(): void {
+    const seconds = Math.max(preparingSeconds, this.settings.timeoutSeconds ?? 0);
+    this.stopAfter(seconds, `Compiling the kernel and loading its data took over ${seconds} s, so it was stopped.`);
+  }
+
+  private stopAfter(seconds: number, message: string): void {
+    clearTimeout(this.watchdog);
+    const milliseconds = Math.min(seconds * 1000, longestTimer);
+    this.watchdog = setTimeout(() => this.stop(new RunFailure('timeout', message)), milliseconds);
   }
 
   private watch(backend: Backend | undefined): void {
@@ -152,7 +184,7 @@ export class RunnerProcess {
     const seconds = this.settings.timeoutSeconds ?? defaultTimeoutSeconds;
     const what = backend === 'gpu' ? 'The kernel' : 'A block of the kernel';
     const message = `${what} was still running after ${seconds} s, so it was stopped. Look for a loop that never ends, or raise the time limit.`;
-    this.watchdog = setTimeout(() => this.stop(new RunFailure('timeout', message)), seconds * 1000);
+    this.stopAfter(seconds, message);
   }
 
   private explainExit(code: number | null, signal: string | null): RunFailure {

@@ -88,7 +88,8 @@ export function asFailedLaunch({ kernel, launch, notes }: Pick<Outcome, 'kernel'
 }
 
 function hintsAbout({ origins }: Launch): string[] {
-  const isGuess = ([path, { kind }]: [string, Origin]): boolean => kind === 'default' && /^(arguments|symbols)/.test(path);
+  const isGuess = ([path, { kind }]: [string, Origin]): boolean =>
+    kind === 'default' && /^(arguments|symbols)/.test(path);
   return Object.entries(origins).some(isGuess) ? [howToSet] : [];
 }
 

@@ -1,4 +1,5 @@
 // Chooses device compilers, and turns a device source into code for one kind of GPU.
+import { sep } from 'node:path';
 import type { DeviceSource } from '../../model/launch';
 import fetchHeader from '../device/fetch.h?raw';
 import footprintHeader from '../device/footprint.h?raw';
@@ -27,7 +28,7 @@ export function* deviceCompilers(settings: RunnerSettings, kind: 'nvrtc' | 'nvcc
     return;
   }
   for (const library of findNvrtcLibraries(toolkits)) {
-    const headers = toolkits.find(({ root }) => library.startsWith(root))?.include;
+    const headers = toolkits.find(({ root }) => library.startsWith(root + sep))?.include;
     try {
       yield new Nvrtc(library, headers);
     } catch {
@@ -58,6 +59,9 @@ export class Builder {
     private readonly settings: RunnerSettings,
     private readonly driverVersion: number,
     private readonly architecture: number,
+    private readonly findCompilers: (
+      ...args: Parameters<typeof deviceCompilers>
+    ) => Iterable<DeviceCompiler> = deviceCompilers,
   ) {
     if (this.choose('nvrtc') ?? this.choose('nvcc')) return;
     const cuda = `CUDA ${versionText(driverVersion)}`;
@@ -118,9 +122,8 @@ export class Builder {
   private choose(kind: 'nvrtc' | 'nvcc'): DeviceCompiler | undefined {
     if (this.chosen.has(kind)) return this.chosen.get(kind);
     this.chosen.set(kind, undefined);
-    for (const compiler of deviceCompilers(this.settings, kind)) {
-      const knowsGpu =
-        !(compiler instanceof Nvrtc) || compiler.architectures.some((known) => known <= this.architecture);
+    for (const compiler of this.findCompilers(this.settings, kind)) {
+      const knowsGpu = compiler.architectures.some((known) => known <= this.architecture);
       if (knowsGpu && driverAccepts(this.driverVersion, compiler.version))
         return this.chosen.set(kind, compiler).get(kind);
       this.passedOver.push(compiler.name);

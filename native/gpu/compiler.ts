@@ -21,8 +21,16 @@ export interface DeviceCompiler {
   readonly name: string;
   /** As the driver counts: 12040 for 12.4. */
   readonly version: number;
+  /** The GPUs that it knows: 90 for compute capability 9.0. */
+  readonly architectures: readonly number[];
   /** Throws a `RunFailure` where the code does not compile. */
   compile(job: CompileJob, architecture: number): Compiled;
+}
+
+/** For a GPU that is newer than the compiler, the driver finishes the job from PTX. */
+export function targetFor({ architectures }: DeviceCompiler, architecture: number): { target: number; isPtx: boolean } {
+  const target = Math.max(...architectures.filter((known) => known <= architecture));
+  return { target, isPtx: target !== architecture };
 }
 
 /** Those that NVRTC and nvcc spell alike. */

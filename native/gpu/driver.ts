@@ -14,6 +14,7 @@ const signatures = {
   cuDeviceGetAttribute: 'void *, int, int',
   cuDevicePrimaryCtxRetain: 'void *, int',
   cuCtxSetCurrent: 'uint64',
+  cuCtxSetLimit: 'int, size_t',
   cuCtxSynchronize: '',
   cuMemAlloc_v2: 'void *, size_t',
   cuMemFree_v2: 'uint64',

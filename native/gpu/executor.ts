@@ -27,6 +27,17 @@ function paddedSize(size: number): number {
   return alignUp(size + 1, 8);
 }
 
+const stackSizeLimit = 0;
+const usualStackBytes = 1024;
+
+/**
+ * A context reserves a stack for every thread that the GPU can hold, which is some 270 MB on a large one. The driver
+ * adds what a kernel is known to need, so only one that may recurse has a use for that reserve.
+ */
+function callsOwnFunctions(ptx: string): boolean {
+  return (ptx.match(/\bcall\b[^;]*/g) ?? []).some((call) => !call.includes('texelscope_'));
+}
+
 export class GpuExecutor implements Executor {
   readonly backend = 'gpu';
   readonly device: string;
@@ -34,6 +45,7 @@ export class GpuExecutor implements Executor {
   private readonly driver = new Driver();
   private readonly builder: Builder;
   private readonly isolated?: IsolatedMemory;
+  private stackBytes = usualStackBytes;
   private fingerprinter?: { module: Module; sum: bigint };
 
   constructor(settings: RunnerSettings) {
@@ -48,10 +60,13 @@ export class GpuExecutor implements Executor {
     const built = this.builder.build(source, symbols, traced);
     const { kernel, support } = built;
     const image = support ? link(this.driver, [kernel, support], kernelRegisters) : kernel.image;
+    const stackBytes = callsOwnFunctions(kernel.ptx) ? usualStackBytes : 0;
     return {
       compiler: built.compiler,
-      launch: (invocation) =>
-        this.launch(invocation.watches ? this.watching(built) : image, kernel.loweredNames, invocation),
+      launch: (invocation) => {
+        this.reserveStack(stackBytes);
+        this.launch(invocation.watches ? this.watching(built) : image, kernel.loweredNames, invocation);
+      },
       free: () => undefined,
     };
   }
@@ -68,6 +83,11 @@ export class GpuExecutor implements Executor {
   store(texture: Texture, isSurface: boolean, placement?: Placement): Storage {
     const place = placement ?? ((bytes: number): Memory => this.allocate(bytes));
     return Scope.guard((scope) => new GpuStorage(this.driver, scope, texture, isSurface, place));
+  }
+
+  private reserveStack(bytes: number): void {
+    if (bytes !== this.stackBytes) this.driver.call('cuCtxSetLimit', stackSizeLimit, bytes);
+    this.stackBytes = bytes;
   }
 
   private asMemory({ address, free }: Allocation, size: number): Memory {

@@ -6,7 +6,7 @@ import { compileFailure } from '../device/compiler-log';
 import { ownFile } from '../device/instrument';
 import { Scope } from '../executor';
 import { scratchFolder } from '../scratch';
-import { commonOptions, type Compiled, type CompileJob, type DeviceCompiler } from './compiler';
+import { commonOptions, type Compiled, type CompileJob, type DeviceCompiler, targetFor } from './compiler';
 import { versionText } from './driver';
 
 /** What NVRTC's prelude declares without being asked. */
@@ -16,12 +16,15 @@ const impliedHeaders = ['cassert', 'cfloat', 'climits', 'cstdint', 'cstdio', 'cu
 export class Nvcc implements DeviceCompiler {
   readonly name: string;
   readonly version: number;
+  readonly architectures: readonly number[];
 
   constructor(
     readonly path: string,
     private readonly hostCompiler?: string,
   ) {
-    const release = /release (\d+)\.(\d+)/.exec(spawnSync(path, ['--version'], { encoding: 'utf8' }).stdout ?? '');
+    const ask = (option: string): string => spawnSync(path, [option], { encoding: 'utf8' }).stdout ?? '';
+    const release = /release (\d+)\.(\d+)/.exec(ask('--version'));
+    this.architectures = (ask('--list-gpu-code').match(/\d+/g) ?? []).map(Number);
     this.version = Number(release?.[1] ?? 0) * 1000 + Number(release?.[2] ?? 0) * 10;
     this.name = `nvcc ${versionText(this.version)}`;
   }
@@ -36,10 +39,11 @@ export class Nvcc implements DeviceCompiler {
       const includes = impliedHeaders.map((header) => `#include <${header}>\n`);
       const text = [...includes, lineMarker(ownFile, 1), job.text, ...addresses].join('');
       writeFileSync(join(folder, 'kernel.cu'), text);
+      const { target, isPtx } = targetFor(this, architecture);
       const options = [
         ...commonOptions(job),
         ...(this.hostCompiler ? [`--compiler-bindir=${this.hostCompiler}`] : []),
-        `--gpu-architecture=sm_${architecture}`,
+        `--gpu-architecture=sm_${target}`,
         '--expt-relaxed-constexpr',
         '--extended-lambda',
         '--cubin',
@@ -52,7 +56,8 @@ export class Nvcc implements DeviceCompiler {
       const loweredNames = job.names.map(
         (_, i) => new RegExp(`texelscope_name${i} = (?:generic\\()?([\\w$]+)`).exec(ptx)?.[1] ?? '',
       );
-      return { image: readFileSync(join(folder, 'kernel.cubin')), isPtx: false, ptx, loweredNames };
+      const image = isPtx ? Buffer.from(`${ptx}\0`) : readFileSync(join(folder, 'kernel.cubin'));
+      return { image, isPtx, ptx, loweredNames };
     });
   }
 }

@@ -5,7 +5,7 @@ import { lineMarker } from '../../model/launch';
 import { compileFailure } from '../device/compiler-log';
 import { ownFile } from '../device/instrument';
 import { cudaHeaders, emptyHeaders } from '../device/stand-ins';
-import { commonOptions, type Compiled, type CompileJob, type DeviceCompiler } from './compiler';
+import { commonOptions, type Compiled, type CompileJob, type DeviceCompiler, targetFor } from './compiler';
 import { textOf, versionText } from './driver';
 import standardLibrary from './standard-library.h?raw';
 
@@ -66,13 +66,14 @@ export class Nvrtc implements DeviceCompiler {
 
   compile(job: CompileJob, architecture: number): Compiled {
     const { api, headers, toolkitInclude } = this;
-    const target = Math.max(...this.architectures.filter((known) => known <= architecture));
-    const isPtx = target !== architecture;
+    const { target, isPtx } = targetFor(this, architecture);
     const options = [
       ...commonOptions(job),
       `--gpu-architecture=${isPtx ? 'compute' : 'sm'}_${target}`,
       '--device-as-default-execution-space',
-      ...(toolkitInclude ? [toolkitInclude, join(toolkitInclude, 'cccl')] : []).map((folder) => `--include-path=${folder}`),
+      ...(toolkitInclude ? [toolkitInclude, join(toolkitInclude, 'cccl')] : []).map(
+        (folder) => `--include-path=${folder}`,
+      ),
     ];
     const handle = new BigUint64Array(1);
     const names = Object.keys(headers);

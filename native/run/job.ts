@@ -26,7 +26,12 @@ export const noFetches: Selection = { threads: [1, 0] };
 
 const mostHeadersNamed = 6;
 
-function compileOrExplain(executor: Executor, source: DeviceSource, symbols: readonly string[], traced: boolean): Program {
+function compileOrExplain(
+  executor: Executor,
+  source: DeviceSource,
+  symbols: readonly string[],
+  traced: boolean,
+): Program {
   try {
     return executor.compile(source, symbols, traced);
   } catch (error) {

@@ -7,7 +7,7 @@ import { RunFailure } from '../../native/protocol';
 import type { SamplePlan } from '../../server/kernel/plan';
 import { newRunner } from '../runner/launches';
 import { lacks, toolsFolder } from '../tools';
-import { planOf } from './plans';
+import { creation, planOf } from './plans';
 
 const runner = newRunner();
 afterAll(() => runner.dispose());
@@ -144,6 +144,66 @@ const programs: Record<string, [string, string[]]> = {
      void run(float *o, cudaTextureObject_t t, Options options) { k<<<1, 4>>>(o, t, options); }`,
     ['main.cu:5 4'],
   ],
+  'code for the host alone inside a device function': [
+    `__host__ __device__ int turns() {
+     #ifndef __CUDA_ARCH__
+       return 1;
+     #endif
+       return 3; }
+     ${kernel('for (int i = 0; i < turns(); i++) *o += tex1D<float>(t, i);')}${launched()}`,
+    ['main.cu:6 12'],
+  ],
+  'variables that another translation unit defines': [
+    `extern __constant__ int turns[];
+     extern __constant__ float gain;
+     extern __constant__ float gain;
+     extern texture<float> table;
+     __global__ void k(float *o) { for (int i = 0; i < turns[1]; i++) *o += gain * tex1Dfetch(table, i); }
+     void run(float *o) { k<<<1, 4>>>(o); }
+     //- data.cu
+     __constant__ int turns[] = {1, 5};
+     __constant__ float gain;`,
+    ['main.cu:5 20'],
+  ],
+  'arrays and references as parameters, and a handle in an integer': [
+    `struct Job { int turns; };
+     __global__ void k(float o[], unsigned long long t, const Job &job) {
+       for (int i = 0; i < job.turns; i++) o[i] = tex2D<float>(t, i, 0); }
+     void run(float *o, Job *job) { ${creation('image', 'float', '8, 8').replaceAll('\n', '')}
+       job->turns = 3; k<<<1, 4>>>(o, image, *job); }`,
+    ['main.cu:3 12'],
+  ],
+  'narrow enumerations and standard arrays in a struct': [
+    `#include <array>
+     enum class Edge : std::uint8_t { skip, keep };
+     struct Options { Edge edge; char turns; std::array<short, 2> more; };
+     ${kernel('for (int i = 0; i < options.turns + options.more[1] + int(edge); i++) tex1D<float>(t, i);', ', Options options, Edge edge')}
+     void run(float *o, cudaTextureObject_t t) {
+       Options options; options.edge = Edge::keep; options.turns = 2; options.more[0] = 9; options.more[1] = 3;
+       k<<<1, 4>>>(o, t, options, Edge::keep); }`,
+    ['main.cu:4 24'],
+  ],
+  'names from libraries and from old toolkits': [
+    `#ifdef M_PI
+     #undef M_PI
+     #endif
+     __device__ const float M_PI = 3;
+     __device__ __managed__ int done;
+     __device__ float2 saturate(float2 v) { return make_float2(saturate(v.x), 0); }
+     ${kernel('for (GLuint i = 0; i < turns * saturate(make_float2(M_PI, 0)).x; i++) done += cuCrealf(make_cuComplex(tex1D<float>(t, i), 0));', ', DWORD turns, cufftComplex *spectrum')}${launched(', 2, 0')}`,
+    ['main.cu:7 8'],
+  ],
+  'a function as a template argument, and a loop over a range': [
+    `struct Taps { int at[2]; __device__ const int *begin() const { return at; } __device__ const int *end() const { return at + 2; } };
+     __device__ float twice(float x) { return 2 * x; }
+     template <float (*apply)(float)> ${kernel('for (int i : Taps{{1, 2}}) *o += apply(tex1D<float>(t, i));')}
+     void run(float *o, cudaTextureObject_t t) { k<twice><<<1, 4>>>(o, t); }`,
+    ['main.cu:3 8'],
+  ],
+  'indices that reach outside buffers of unknown size': [
+    `${kernel('int i = 100000 + tex1D<float>(t, 0); o[i > 0 ? 1 : 2] = o[-3] + o[i];')}${launched()}`,
+    ['main.cu:1 4'],
+  ],
 };
 
 async function sitesOf({ source, launch }: SamplePlan) {
@@ -182,6 +242,17 @@ it('points a compile error at the line that has it', async () => {
   const failure = await sitesOf(plan).catch((error: unknown) => error);
   expect(failure).toBeInstanceOf(RunFailure);
   expect((failure as RunFailure).messages[0]?.at).toMatchObject({ file: '/project/look.cuh', line: 3 });
+});
+
+it('names the headers that were not found when the kernel does not compile', async () => {
+  const includes = '#include <cstdio>\n#include <cuda_runtime.h>\n#include <colour_helpers.hpp>\n#include "config.h"\n';
+  const plan = planOf(includes + kernel('*o = tex1D<real>(t, 0);'));
+  await expect(sitesOf(plan)).rejects.toThrow(/real.*\nThese headers were not found: colour_helpers\.hpp, config\.h\./);
+});
+
+it('says that a kernel which launches another cannot run', async () => {
+  const program = `__global__ void child() {}\n${kernel('if (tex1D<float>(t, 0)) child<<<1, 1>>>();')}`;
+  await expect(sitesOf(planOf(program))).rejects.toThrow('launches other kernels');
 });
 
 it("builds with the file's own defines", async () => {

@@ -180,3 +180,29 @@ it("marks overrides as the user's, passes over stale ones and refuses impossible
   expect(() => applyOverrides(launch, { 'textures.image.sampler.filter': 'cubic' })).toThrow(/filter.*"point"/);
   expect(() => applyOverrides(launch, { '__proto__.x': 1 })).toThrow('not a setting');
 });
+
+it('takes the first turn of a host loop that works in chunks', () => {
+  const program = `__global__ void k(float *out, cudaTextureObject_t t, int rows, int raysPerPixel, float pixelWidth) {
+    ${position}
+    if (y < rows) out[x] = tex2D<float>(t, x * pixelWidth, y * raysPerPixel);
+  }
+  void run(float *out, cudaTextureObject_t t, int total, int done, int raysPerPixel, float pixelWidth) {
+    k<<<dim3(1, (total - done + 7) / 8), dim3(8, 8)>>>(out, t, total - done, raysPerPixel, pixelWidth);
+  }`;
+  expectValues(program, {
+    grid: [1, 16, 1],
+    'arguments.rows': 128,
+    'arguments.raysPerPixel': 1,
+    'arguments.pixelWidth': 1,
+  });
+});
+
+it('says which values it cannot give', () => {
+  const { notes, launch } = planOf(`typedef float (*Shade)(float);
+    __global__ void k(cudaTextureObject_t t, Shade shade, other::Camera camera, other::State *states) { tex1D<float>(t, 0); }`);
+  expect(notes.slice(0, 2)).toEqual([
+    expect.stringMatching(/^shade is null/),
+    expect.stringMatching(/^camera is all zeros/),
+  ]);
+  expect(launch.buffers).toMatchObject([{ name: 'states', data: { pattern: 'zeros' } }]);
+});

@@ -184,4 +184,43 @@ describe('refusals', () => {
     });
     fc.assert(survives, { seed: 1, numRuns: 300 });
   });
+
+  function expectTexelsOrMessage(name: string, bytes: Uint8Array) {
+    try {
+      const layout = describeDataFile(name, bytes)!;
+      const levels = readDataFile(name, bytes, layout);
+      expect(levels.reduce((sum, level) => sum + level.length, 0)).toBe(totalBytes(layout));
+    } catch (error) {
+      if (!(error instanceof DataFileError)) throw error;
+    }
+  }
+  const length = fc.oneof({ weight: 9, arbitrary: fc.nat(9) }, fc.constantFrom(65536, 2 ** 31, 2 ** 32 - 1));
+  const payload = fc.uint8Array({ minLength: 2048, maxLength: 2048 });
+
+  test('a DDS file with any header gives the texels that it describes, or a message', () => {
+    const header = fc.record({ format: fc.nat(100), width: length, height: length, levels: fc.nat(4) });
+    const word = fc.tuple(fc.constantFrom(24, 80, 84, 88, 92, 104, 112, 132, 136, 140), fc.oneof(length, fc.nat()));
+    const survives = fc.property(header, fc.array(word, { maxLength: 3 }), payload, (fields, words, texels) => {
+      const bytes = Buffer.concat([ddsFile(fields, []), texels]);
+      for (const [at, value] of words) bytes.writeUInt32LE(value, at);
+      expectTexelsOrMessage('a.dds', bytes);
+    });
+    fc.assert(survives, { seed: 1, numRuns: 1000 });
+  });
+
+  test('an NPY file with any header gives the texels that it describes, or a message', () => {
+    const type = fc.stringMatching(/^[<>|][uifb][1248]$/);
+    const survives = fc.property(
+      type,
+      fc.boolean(),
+      fc.array(length, { maxLength: 5 }),
+      payload,
+      (code, isFortran, shape, numbers) => {
+        const header = `{'descr': '${code}', 'fortran_order': ${isFortran ? 'True' : 'False'}, 'shape': (${shape.join(', ')}), }\n`;
+        const start = Buffer.from(`\x93NUMPY\x01\x00${String.fromCharCode(header.length)}\x00${header}`, 'latin1');
+        expectTexelsOrMessage('a.npy', Buffer.concat([start, numbers]));
+      },
+    );
+    fc.assert(survives, { seed: 1, numRuns: 1000 });
+  });
 });

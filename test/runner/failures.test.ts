@@ -66,7 +66,16 @@ onEachExecutor(
       const { fetches, notes } = await run(
         'for (int i = 0; i < 16; i++) out[(y * 8 + x) * 16 + i] = tex2D<float>(t, 1, 1);',
       );
-      expect([fetches, ...notes]).toEqual([1024, expect.stringContaining('past the end of `out`')]);
+      expect([fetches, ...notes]).toEqual([1024, expect.stringContaining('960 elements past the end of `out`')]);
+    });
+
+    test('leaves room on both sides of a buffer whose size is a guess', async () => {
+      const launch = launchOf({ origins: { 'buffers.out.size': { kind: 'default' } } });
+      const { notes } = await run('out[-9] = out[1000063] = 1;', launch);
+      expect(notes).toEqual([
+        expect.stringContaining('before the start'),
+        expect.stringMatching(/1,000,000 .* a guess/),
+      ]);
     });
 
     test('explains a surface written in texels', async () => {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fetchFunctions } from '../../model/fetch-functions';
-import { Builder } from '../../native/gpu/builder';
+import { Builder, deviceCompilers } from '../../native/gpu/builder';
 import { watchStores } from '../../native/gpu/watch-stores';
 import { lacks, toolsFolder } from '../tools';
 import { file, kernelOf, sourceOf } from './launches';
@@ -62,11 +62,13 @@ describe.skipIf(lacks('NVRTC', existsSync(cudaPath)))('device code', () => {
     );
   });
 
-  test('holds the recorder itself where the driver could not link it', () => {
-    const declared = sourceOf(`extern __constant__ float gain; ${kernelOf('out[x] = gain * tex2D<float>(t, x, y);')}`);
-    const { kernel, support } = builderFor(99000).build(declared, ['gain'], true);
-    expect([kernel.loweredNames[1], support]).toEqual(['gain', undefined]);
-    expect(kernel.ptx).toMatch(/^\.(visible \.)?const .* gain;/m);
+  test('holds the recorder itself where the driver is a minor version too old to link it', () => {
+    const [nvrtc] = deviceCompilers({ cudaPath }, 'nvrtc');
+    const newer = Object.assign(nvrtc!, { version: nvrtc!.version + 10 });
+    const builder = new Builder({ cudaPath }, newer.version - 10, 90, () => [newer]);
+    const { kernel, support } = builder.build(copy, [], true);
+    expect([support, kernel.isPtx]).toEqual([undefined, false]);
+    expect(kernel.ptx).toMatch(/^\.(visible \.)?const .* texelscope_tracer/m);
   });
 
   test('is refused where the driver is a major version older than every compiler', () => {

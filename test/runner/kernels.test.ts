@@ -95,10 +95,25 @@ onEachExecutor((runner, backend) => {
       expect(await output(code, launch, { kernel: 'k<float, 100>' })).toEqual([137, 211, 4.25]);
   });
 
-  test('sets a variable that is only declared', async () => {
-    const code = `extern __device__ __constant__ float gain[2]; extern __constant__ float bias; __constant__ float bias = 1;
-      ${kernelOf('out[0] = tex2D<float>(t, 2, 0) * gain[0] + bias;')}`;
-    expect(await output(code, oneBlock(1, { symbols: [{ name: 'gain', value: scalar('f32', 3) }] }))).toEqual([7]);
+  test('has the video instructions, complex numbers and reductions over a tile', async () => {
+    const code = `#include <cooperative_groups.h>
+      #include <cooperative_groups/reduce.h>
+      #include <cuComplex.h>
+      namespace cg = cooperative_groups;
+      ${kernelOf(`const unsigned a = 0x80ff0105 + x / 4, b = 0x7f02fe03;
+      const unsigned words[] = {__vaddus4(a, b), __vsubss4(a, b), __vavgs4(a, b), __vabsdiffu2(a, b) ^ __vcmpgts4(a, b)};
+      out[x] = words[x] >> 16; out[4 + x] = words[x] & 0xffff;
+      out[8] = cg::reduce(cg::tiled_partition<4>(cg::this_thread_block()), x, cg::plus<int>());
+      out[9] = cuCimagf(cuCmulf(make_cuComplex(1, 2), make_cuComplex(3, cg::this_grid().size())));`)}`;
+    const launch = oneBlock(4, { buffers: [bufferOf(10)] });
+    expect(await output(code, launch)).toEqual([0xffff, 0x80fd, 0xff01, 0x1fd, 0xff08, 0x302, 0xff04, 0x301, 6, 10]);
+  });
+
+  test('has a stack for a kernel that recurses, also after one that needs none', async () => {
+    await output(kernelOf('out[0] = tex2D<float>(t, 0, 0);'), oneBlock(1));
+    const code = `__device__ float walk(cudaTextureObject_t t, int n) { return n ? walk(t, n - 1) * 2 + tex2D<float>(t, n, 0) : 0; }
+      ${kernelOf('out[0] = walk(t, 3 + x);')}`;
+    expect(await output(code, oneBlock(1))).toEqual([11]);
   });
 
   test('translates the handles of a capture', async () => {

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { texelscope } from '../support/command-line';
 import { scratchFolder } from '../support/scratch';
 import { projectRoot } from '../tools';
@@ -63,4 +63,21 @@ test('doctor names the compiler, and says where kernels can run', () => {
   expect(stdout).toMatch(/^C\+\+ compiler +\S.*\(.+\)$/m);
   expect(stdout).toContain('Kernels can run on the CPU.');
   expect(stdout).toMatch(/Kernels can run on the GPU\.|Kernels cannot run on the GPU\. .*nstall/);
+});
+
+test('a compiler that hangs is ended with a cancelled run, and the next run works', async () => {
+  const folder = scratchFolder();
+  const [compiler, hanging] = [path.join(folder, 'c++'), path.join(folder, 'hanging')];
+  const script = `#!/bin/sh\ngrep -qs hang kernel.cpp && echo $$ > '${hanging}' && exec sleep 600\nexec c++ "$@"\n`;
+  writeFileSync(compiler, script, { mode: 0o755 });
+  vi.stubEnv('XDG_CACHE_HOME', folder);
+  const runner = newRunner({ compiler });
+  onTestFinished(() => (runner.dispose(), void vi.unstubAllEnvs()));
+  const controller = new AbortController();
+  const run = runner.run(requestOf('int hang;'), { signal: controller.signal });
+  await expect.poll(() => readFileSync(hanging, 'utf8'), { timeout: 100_000 }).toMatch(/\d/);
+  controller.abort();
+  await expect(run).rejects.toMatchObject({ kind: 'cancelled' });
+  await expect.poll(() => isRunning(parseInt(readFileSync(hanging, 'utf8')))).toBe(false);
+  expect((await runner.run(requestOf('out[0] = tex2D<float>(t, x, y);'))).fetches).toBe(64);
 });

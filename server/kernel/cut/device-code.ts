@@ -76,7 +76,8 @@ class DeviceCode {
 
   private libraryNames(): string[] {
     const { ids, unit } = this.needs;
-    const isOverload = ({ kind, templateParameters }: Declaration): boolean => kind === 'function' && !templateParameters;
+    const isOverload = ({ kind, templateParameters }: Declaration): boolean =>
+      kind === 'function' && !templateParameters;
     const functions = [...ids].filter((id) => unit.declaring(id).every(isOverload));
     return [...this.outsideNames.map(libraryTypedef), ...functions.map(droppedFunction)];
   }

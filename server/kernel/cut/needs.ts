@@ -107,7 +107,10 @@ export class Needs {
       !files.has(other.file) &&
       (other.value !== undefined || (needsLength && !other.specifiers.has('extern')));
     const paths = names.sources.pathsMentioning(new Set([name.id]));
-    return paths.values().flatMap((path) => names.visible(path, name.id)).find(completes)?.file;
+    return paths
+      .values()
+      .flatMap((path) => names.visible(path, name.id))
+      .find(completes)?.file;
   }
 
   /** Adds the files that define what the needed code only declares, and says whether there are any. */

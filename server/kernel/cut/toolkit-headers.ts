@@ -16,7 +16,7 @@ const headers: readonly (readonly [header: string, names: RegExp])[] = [
   ['limits', /^numeric_limits$/],
 ];
 
-const standardHeaders = ['cmath', 'algorithm', 'array', 'utility'];
+const standardHeaders = ['cmath', 'cstddef', 'cstdint', 'cstdio', 'cstring', 'algorithm', 'array', 'utility'];
 
 /** Types that both executors declare unasked. */
 const runtimeTypes =
@@ -54,7 +54,10 @@ export function includeLines(ids: readonly string[], outside: readonly IncludeDi
 
 /** Those of `outside` that come neither with a compiler nor with CUDA. */
 export function missingHeaders(outside: readonly IncludeDirective[]): string[] {
-  const comesWithCuda = /^(cu(da|b|rand|fft|blas|Complex)|thrust|npp|nv|cooperative_groups|(device|vector|math|texture|driver)_)/;
-  const missing = outside.filter((include) => !isSystemHeader({ ...include, isAngled: true }) && !comesWithCuda.test(include.header));
+  const comesWithCuda =
+    /^(cu(da|b|rand|fft|blas|Complex)|thrust|npp|nv|cooperative_groups|(device|vector|math|texture|driver)_)/;
+  const missing = outside.filter(
+    (include) => !isSystemHeader({ ...include, isAngled: true }) && !comesWithCuda.test(include.header),
+  );
   return [...new Set(missing.map(({ header }) => header))];
 }

@@ -77,7 +77,8 @@ export class Assumptions {
   guess(name: string, isInteger: boolean, otherwise = 1): number {
     const axis = axisOfName(name);
     if (isInteger && isNamedAsPitch(name)) return this.size[0] * (this.pitchUnits.get(name) ?? 1);
-    if (axis !== undefined && (isInteger || (/width|height/i.test(name) && !isNamedAsSpacing(name)))) return this.size[axis]!;
+    if (axis !== undefined && (isInteger || (/width|height/i.test(name) && !isNamedAsSpacing(name))))
+      return this.size[axis]!;
     return usualValue(name, isInteger) ?? (isInteger && isNamedAsCount(name) ? this.size[0] : otherwise);
   }
 

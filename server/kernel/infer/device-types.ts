@@ -4,7 +4,15 @@ import { completeBindings, type TemplateArgument } from '../../flow/cpp/template
 import { namedType, recordType, resolveType } from '../../flow/cpp/type-resolution';
 import { Lookups } from '../../flow/lookups';
 import { type Context, Machine } from '../../flow/machine';
-import { type Bindings, builtInType, noBindings, pointerTo, type RecordType, type ResolvedType, unknownType } from '../../flow/types';
+import {
+  type Bindings,
+  builtInType,
+  noBindings,
+  pointerTo,
+  type RecordType,
+  type ResolvedType,
+  unknownType,
+} from '../../flow/types';
 import type { Enumeration, FunctionDeclaration, RecordDeclaration, Type, Variable } from '../../syntax/ir';
 import { recordIn } from '../cut/needs';
 import type { Unit } from '../cut/unit';

@@ -54,7 +54,11 @@ function deviceVariables({ declarations, unit }: Needs): Variable[] {
 function addressOf(value: Inferred | undefined): Inferred | undefined {
   if (!value) return undefined;
   const { type } = value;
-  const content: Inferred = { kind: 'fields', type: { kind: 'array', name: '', of: type }, fields: new Map([['0', value]]) };
+  const content: Inferred = {
+    kind: 'fields',
+    type: { kind: 'array', name: '', of: type },
+    fields: new Map([['0', value]]),
+  };
   return { kind: 'pointer', type: pointerTo(type), pointer: { element: type, isHost: false }, content };
 }
 

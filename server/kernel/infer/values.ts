@@ -158,7 +158,11 @@ export class ValueBuilder {
       const words = declaration && this.standIns.get(declaration);
       if (words) return { name, value: { kind: 'array', items: Array.from({ length: words }, () => nullPointer) } };
       const { type } = types.fields(record).get(name)!;
-      return { name, declaration, value: this.value(part(slot, name, declaration ? types.stored(declaration, type) : type)) };
+      return {
+        name,
+        declaration,
+        value: this.value(part(slot, name, declaration ? types.stored(declaration, type) : type)),
+      };
     };
     const bases = types.bases(record).filter((base) => types.fields(base).size > 0);
     const inheritedFields = bases.map((base) => inherited(base.name, base));
@@ -186,7 +190,7 @@ export class ValueBuilder {
   private pointer(slot: Slot, to: flow.ResolvedType): Value {
     const { name, inferred, depth } = slot;
     const isNull = inferred?.kind === 'number' && inferred.amount.value === 0;
-    const isFunction = to === unknownType && inferred?.kind !== 'pointer';
+    const isFunction = to === unknownType;
     if (isFunction && !isNull) {
       this.origins.notes.add(`${name.replace(/\.\d+$/, '')} is null: a pointer to a function cannot be set.`);
     }
