@@ -121,6 +121,7 @@ export function truthOf(machine: Machine, value: Value): Guard {
 export function asNumber(machine: Machine, value: Definite): NumberValue {
   if (value.kind === 'number') return value;
   if (value.kind === 'blank' && value.isZero) return numberOf(0, value.type);
+  if (value.kind === 'texture') value.object.isUntracked = true;
   const name = value.kind === 'unknown' ? value.name : 'value';
   const isInteger = value.type.kind === 'scalar' && value.type.numeric !== 'float';
   const make = (): NumberValue =>

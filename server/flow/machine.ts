@@ -16,8 +16,19 @@ import type {
 import { Exhausted, type Guard, Logic, always } from './logic';
 import type { Lookups } from './lookups';
 import { type NumberSymbol, Polynomial, isLocal, isHiddenConstant, isLost } from './polynomial';
-import { type Bindings, type RecordType, type ResolvedType, noBindings } from './types';
-import type { Cell, Lifetime, NumberValue, Option, Place, Slot, TextureObject, UnknownValue, Value } from './values';
+import { type Bindings, type RecordType, type ResolvedType, noBindings, unknownType } from './types';
+import {
+  type Cell,
+  type Lifetime,
+  type NumberValue,
+  type Option,
+  type Place,
+  type Slot,
+  type TextureObject,
+  type UnknownValue,
+  type Value,
+  numberOf,
+} from './values';
 
 /** Where names are looked up from. */
 export interface Context {
@@ -91,6 +102,8 @@ export class Machine {
   hasSkippedCode = false;
   /** The path into a loop whose turns are not counted, where one turn stands for all. */
   uncountedTurn?: Guard;
+  /** What that turn has counted up or down, by whatever way it was reached. */
+  stepped?: Place[];
   /** Objects to destroy at the end of the current statement. */
   temporaries: Place[] = [];
   /** Objects to destroy at the end of the current block. */
@@ -206,6 +219,15 @@ export class Machine {
   /** A value that the program fixes, by a way that analysis could not follow. What hangs on it is a guess. */
   lost(name: string, type: ResolvedType): UnknownValue | NumberValue {
     return this.unknown(name, type, undefined, true);
+  }
+
+  /** A string literal. It compares like a number that no other literal has. */
+  text(content: string): Value {
+    return this.remember(`"${content}`, () => {
+      const literal = this.opaque('text', unknownType);
+      this.remember(`${literal.id}#`, () => numberOf(literal.id + 1, unknownType));
+      return literal;
+    });
   }
 
   /** One value for one key, so that reading an unknown twice gives the same thing. */

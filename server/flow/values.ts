@@ -117,7 +117,7 @@ export interface Cell {
   value: Value;
   /** The path on which it came to be; a write on that whole path replaces the value. */
   readonly born: Guard;
-  readonly space: 'host' | 'device' | 'unknown';
+  space: 'host' | 'device' | 'unknown';
   readonly memory?: MemoryFact;
   readonly declarator?: Span;
   readonly name?: string;

@@ -6,9 +6,10 @@ import { isReference } from '../cuda/declarations';
 import { launchKernel } from '../cuda/launch';
 import { originalName } from '../cuda/migrated';
 import type { Machine } from '../machine';
+import { doubt } from '../reach';
 import { load, read } from '../store';
-import type { ResolvedType } from '../types';
-import type { Argument, Definite, Operand, Place, Value } from '../values';
+import { type ResolvedType, unknownType } from '../types';
+import { type Argument, type Definite, type Operand, type Place, type Value, zero } from '../values';
 import { containerMethod, smartPointerMethod } from './containers';
 import { argumentsOf, evaluate, operandOf } from './expressions';
 import { invoke, invokeLambda } from './invocation';
@@ -58,7 +59,9 @@ export function evaluateCall(machine: Machine, call: Call): Operand {
     (isLibraryFirst ? callLibrary(machine, name, values, call) : undefined) ??
     (named && callFunction(machine, named.callee, values, call)) ??
     (isLibraryFirst ? undefined : callLibrary(machine, name, values, call)) ??
-    callUnknown(machine, name.id, values)
+    (name.templateArguments && values.length === 0
+      ? machine.hiddenConstant(name.id, unknownType)
+      : callUnknown(machine, name.id, values))
   );
 }
 
@@ -101,6 +104,8 @@ function memberCall(
     smartPointerMethod(machine, object, id, given);
   if (smart) return smart;
   const self = objectOf(machine, object, isArrow);
+  // What is built in its place afterwards is not followed.
+  if (id.startsWith('~')) return (doubt(machine, self, id, true), zero());
   if (id === 'object' && isReference(self.type)) return self;
   if (fieldsOfType(machine, self.type).has(id))
     return callValue(machine, fieldPlace(machine, self, id), given, options.call);
@@ -126,7 +131,11 @@ export function callMethod(
   );
   if (type?.kind !== 'record') return undefined;
   const self = { ...materialize(machine, object), type };
-  return callResolved(machine, memberCallee(machine, type, id, options.given), given, { ...options, self });
+  const callee = memberCallee(machine, type, id, options.given);
+  const result = callResolved(machine, callee, given, { ...options, self });
+  const isOfUnknownClass = (value.kind === 'fields' ? value.base : value).kind === 'unknown';
+  const mayBeOverridden = isOfUnknownClass && callee.candidates[0]?.declaration.specifiers.has('virtual');
+  return mayBeOverridden && result?.type.kind === 'scalar' ? machine.lost(id, result.type) : result;
 }
 
 /** An operator that the program defines for its own classes. */

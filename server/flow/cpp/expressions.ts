@@ -33,6 +33,7 @@ import { amountOf } from './containers';
 import { convert, initialValue } from './conversion';
 import { construct, defaultValue, destroy, fromList, hasDestructor, materialize } from './objects';
 import { basesOf, findMembers } from './scopes';
+import { conditionOf } from './statements';
 import { isType, namedType, resolveType, spell, templateArgumentsOf } from './type-resolution';
 import { fieldPlace, objectOf, resolveName } from './variables';
 
@@ -87,7 +88,7 @@ export function operandOf(machine: Machine, node: Expression): Operand {
         literal: node,
       };
     case 'string':
-      return machine.remember(`"${node.value}`, () => machine.opaque('text', unknownType));
+      return machine.text(node.value);
     case 'name': {
       const found = resolveName(machine, node.name) ?? unresolved(machine, node);
       return found.kind === 'number' && !machine.frame.context.bindings.has(node.name.id)
@@ -106,17 +107,8 @@ export function operandOf(machine: Machine, node: Expression): Operand {
       return binaryOperation(machine, node);
     case 'assignment':
       return assignment(machine, node);
-    case 'conditional': {
-      const test = truthOf(machine, convert(machine, argumentsOf(machine, [node.test])[0]!, boolType));
-      const arms = [
-        [test, node.ifTrue],
-        [machine.logic.not(test), node.ifFalse],
-      ] as const;
-      const options = arms.flatMap(
-        ([guard, arm]) => under(machine, guard, () => [{ guard, value: evaluate(machine, arm) }]) ?? [],
-      );
-      return options.length === 1 ? options[0]!.value : choose(machine, options);
-    }
+    case 'conditional':
+      return conditional(machine, node);
     case 'cast': {
       const [argument] = argumentsOf(machine, [node.operand]);
       const type = resolveType(machine, node.type);
@@ -169,6 +161,29 @@ export function operandOf(machine: Machine, node: Expression): Operand {
       return machine.lost('value', unknownType);
     }
   }
+}
+
+function conditional(machine: Machine, { test, ifTrue, ifFalse }: Of<'conditional'>): Operand {
+  const truth = conditionOf(machine, test);
+  const arms = [
+    [truth, ifTrue],
+    [machine.logic.not(truth), ifFalse],
+  ] as const;
+  const results = arms.flatMap(
+    ([guard, arm]) =>
+      under(machine, guard, () => {
+        const operand = operandOf(machine, arm);
+        return [{ guard, operand, value: load(machine, operand) }];
+      }) ?? [],
+  );
+  const addresses = results.flatMap(({ guard, operand }) =>
+    operand.kind === 'place' && (operand.type.kind === 'handle' || operand.type.kind === 'record')
+      ? { guard, value: addressOf(operand) }
+      : [],
+  );
+  if (addresses.length > 0 && addresses.length === results.length)
+    return dereference(machine, choose(machine, addresses));
+  return results.length === 1 ? results[0]!.value : choose(machine, results);
 }
 
 /** A name with template arguments is a trait, a concept or a limit. */
@@ -240,8 +255,10 @@ function unary(machine: Machine, node: Of<'unary'>): Operand {
     case '++':
     case '--': {
       const next = binary(machine, operator[0]!, value, numberOf(1));
-      if (operand.kind === 'place')
+      if (operand.kind === 'place') {
+        machine.stepped?.push(operand);
         write(machine, operand, convert(machine, { operand: next }, operand.type), node.span);
+      }
       return node.isPostfix ? value : next;
     }
     default:
@@ -280,7 +297,9 @@ function assignment(machine: Machine, node: Of<'assignment'>): Operand {
   const source = { operand: operandOf(machine, node.value), expression: node.value };
   const target = operandOf(machine, node.target);
   const overloaded = callOperator(machine, node.operator, [{ operand: target }, source]);
-  if (overloaded || target.kind !== 'place') return overloaded ?? target;
+  if (overloaded) return overloaded;
+  if (target.kind !== 'place') return (loseTrack(load(machine, source.operand)), target);
+  if (node.operator !== '=' || node.value.kind === 'binary') machine.stepped?.push(target);
   if (node.operator === '=') assign(machine, target, source, node);
   else {
     const result = binary(

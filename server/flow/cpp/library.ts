@@ -228,11 +228,21 @@ export function callLibrary(machine: Machine, name: Name, given: readonly Argume
         ? firstElement(machine.newPlace(machine.opaque('memory', type), type))
         : addressOf(machine.newPlace(construct(machine, type, given), type));
     }
+    case 'strcmp':
+    case 'strcasecmp': {
+      const [a, b] = values().map((text) =>
+        mapOptions(machine, text, (option) => ({ ...asNumber(machine, option), type: intType })),
+      );
+      return a && b && binary(machine, '-', a, b);
+    }
+    case 'typeid':
+      return machine.hiddenConstant(id, unknownType);
     case 'malloc':
+      return firstElement(machine.newPlace(uninitialized(unknownType), unknownType));
     case 'calloc':
       return firstElement(
         machine.newPlace(
-          id === 'calloc' ? machine.opaque('memory', unknownType) : uninitialized(unknownType),
+          values().some((size) => constantOf(size) === 1) ? zero() : machine.lost('memory', unknownType),
           unknownType,
         ),
       );

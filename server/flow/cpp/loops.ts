@@ -1,6 +1,7 @@
 // Short host loops run turn by turn. In any other loop one turn stands for all, with its counters as symbols.
 import type { Expression, Statement } from '../../syntax/ir';
 import { walk } from '../../syntax/walk';
+import { optionsOf } from '../choices';
 import { constants } from '../cuda/declarations';
 import { History } from '../facts';
 import { always, never } from '../logic';
@@ -140,13 +141,18 @@ function runTurn(machine: Machine, body: Statement): void {
 
 /** On the host a second turn shows what the first leaves behind: a destroyed handle, a changed descriptor. */
 function runUncounted(machine: Machine, { hasCalls }: Summary, turn: () => void): void {
-  const outer = machine.uncountedTurn;
+  const { uncountedTurn, stepped } = machine;
   const effects = (): number => machine.facts.creations.length + machine.facts.launches.length + machine.releases;
   const before = effects();
-  machine.uncountedTurn = machine.path;
+  const own: Place[] = [];
+  [machine.uncountedTurn, machine.stepped] = [machine.path, machine.launch ? undefined : own];
   turn();
   if (hasCalls && !machine.launch && effects() > before && machine.loopDepth < maxNesting) turn();
-  machine.uncountedTurn = outer;
+  [machine.uncountedTurn, machine.stepped] = [uncountedTurn, stepped];
+  for (const place of own) {
+    const isConstant = optionsOf(machine, read(machine, place)).every(({ value }) => constantOf(value) !== undefined);
+    if (isConstant && place.type.kind === 'scalar') write(machine, place, machine.lost('count', place.type));
+  }
 }
 
 export function runLoop(machine: Machine, loop: Loop): void {

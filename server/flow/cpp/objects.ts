@@ -191,13 +191,7 @@ export function fromList(machine: Machine, type: ResolvedType, items: readonly A
   if (!isAggregate || isCopy) return construct(machine, type, items);
   const isAllZero = items.length === 1 && first?.expression?.kind === 'number' && first.expression.value === 0;
   if (!first || (isAllZero && type.kind === 'record')) return defaultValue(machine, type, true);
-  if (
-    type.kind === 'array' &&
-    type.container === 'array' &&
-    items.length === 1 &&
-    first.operand.kind === 'list' &&
-    !isClass(type.of)
-  ) {
+  if (type.kind === 'array' && type.container === 'array' && items.length === 1 && first.operand.kind === 'list') {
     return fromList(machine, type, first.operand.items);
   }
   return fillAggregate(machine, type, items.slice(0, 8 * maxElements), items.length);
@@ -208,9 +202,20 @@ function fillAggregate(machine: Machine, type: ResolvedType, queue: Argument[], 
   const take = (partType: ResolvedType): Value => {
     const from = queue[0]!.operand;
     const isAggregate =
-      partType.kind === 'array' ? !partType.container : partType.kind === 'record' && !isClass(partType);
+      partType.kind === 'array'
+        ? !partType.container
+        : partType.kind === 'record' &&
+          ownFunctions(machine, partType, partType.name).length === 0 &&
+          fieldsOfType(machine, partType).size > 0;
+    const isText =
+      queue[0]!.expression?.kind === 'string' && partType.kind === 'array' && partType.of.kind === 'scalar';
     const isElided =
-      isAggregate && (from.type.kind === 'scalar' || from.type.kind === 'handle' || from.type.kind === 'pointer');
+      isAggregate &&
+      !isText &&
+      (from.type.kind === 'scalar' ||
+        from.type.kind === 'handle' ||
+        from.type.kind === 'pointer' ||
+        queue[0]!.expression?.kind === 'string');
     return isElided ? fillAggregate(machine, partType, queue, total) : initialValue(machine, queue.shift()!, partType);
   };
   if (type.kind === 'array') {

@@ -146,7 +146,14 @@ function declare(machine: Machine, declaration: Declaration): void {
 function branch(machine: Machine, { setup, test, ifTrue, ifFalse }: Statement & { kind: 'if' }): void {
   if (setup) execute(machine, setup);
   const condition = conditionOf(machine, test);
+  const { path, alive, logic } = machine;
   under(machine, condition, () => execute(machine, ifTrue));
+  // An exit on a guess would make a guess of all that follows.
+  const exitsOnGuess =
+    logic.isGuess(condition) &&
+    machine.alive !== alive &&
+    machine.alive === logic.without(alive, logic.and(path, condition));
+  if (exitsOnGuess && !ifFalse) [machine.path, machine.alive] = [path, alive];
   if (ifFalse) under(machine, machine.logic.not(condition), () => execute(machine, ifFalse));
 }
 

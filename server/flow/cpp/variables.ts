@@ -203,7 +203,7 @@ function firstValue(machine: Machine, variable: Variable, type: ResolvedType, sl
     (value || constructorArguments) && !concernsTextures(type)
       ? variableValue(machine, variable, type, true)
       : undefined;
-  return constantOf(first) === 0 ? undefined : first;
+  return first && constantOf(first) !== 0 ? first : machine.unknown(slot.name, type, slot, true);
 }
 
 function variableValue(machine: Machine, variable: Variable, type: ResolvedType, isZeroed: boolean): Value {

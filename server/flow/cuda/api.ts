@@ -7,10 +7,10 @@ import { initialValue } from '../cpp/conversion';
 import { fromList } from '../cpp/objects';
 import { templateArgumentsOf } from '../cpp/type-resolution';
 import type { Machine } from '../machine';
-import { dereference, load, read, write } from '../store';
+import { dereference, load, read, write, addressOf, firstElement } from '../store';
 import { Polynomial } from '../polynomial';
 import { builtInType, channelsOf, intType, sizeType, unknownType } from '../types';
-import { type Argument, type Value, constantOf, fieldsOf, numberOf } from '../values';
+import { type Argument, type Value, constantOf, fieldsOf, numberOf, type Place } from '../values';
 import { arrayMakers } from './arrays';
 import { creationNames, cudaType, destructionNames } from './declarations';
 import { evaluateFetch } from './fetch';
@@ -75,6 +75,14 @@ function deviceProperties(machine: Machine): Value {
   return { ...known, base: machine.opaque('properties', unknownType) };
 }
 
+function describeArray(machine: Machine, [format, extent, flags, array]: readonly Argument[]): void {
+  write(machine, pointee(machine, format), channelDescOfArray(machine, array));
+  for (const place of [pointee(machine, extent), pointee(machine, flags)])
+    write(machine, place, machine.lost('array', place.type));
+}
+
+const startOf = (place: Place): Value => (place.type.kind === 'array' ? firstElement(place) : addressOf(place));
+
 /** False where the function is none that analysis follows. */
 function perform(machine: Machine, id: string, given: readonly Argument[], call: Call): boolean {
   const [first] = given;
@@ -94,6 +102,10 @@ function perform(machine: Machine, id: string, given: readonly Argument[], call:
   else if (id === 'cudaMemcpyToSymbol') copyToSymbol(machine, given);
   else if (id === 'cudaLaunchKernel' || id === 'cudaLaunchCooperativeKernel') launchWithArray(machine, given, call);
   else if (id === 'cudaGetChannelDesc') write(machine, pointee(machine, first), channelDescOfArray(machine, given[1]));
+  else if (id === 'cudaArrayGetInfo') describeArray(machine, given);
+  else if (id === 'cudaGetSymbolAddress' && given[1]?.operand.kind === 'place')
+    write(machine, pointee(machine, first), startOf(given[1].operand));
+  else if (id === 'cudaHostRegister') pointee(machine, first).cell.space = 'unknown';
   else if (id === 'cudaGetDeviceProperties') write(machine, pointee(machine, first), deviceProperties(machine));
   else if (id === 'cudaSetDevice') machine.device = amountOf(machine, firstValue());
   else if (id === 'cudaDeviceReset' || id === 'cuCtxDestroy')

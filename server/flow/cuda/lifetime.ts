@@ -11,9 +11,10 @@ export function beginLifetime({ path }: Machine): Lifetime {
   return { created: path, released: never, surelyReleased: never, releasedAt: [] };
 }
 
-function isReleased({ logic, path }: Machine, lifetime: Lifetime | undefined): lifetime is Lifetime {
+function isReleased({ logic, path, isWholeProgram }: Machine, lifetime: Lifetime | undefined): lifetime is Lifetime {
   const overlap = logic.and(path, lifetime?.surelyReleased ?? never);
-  return overlap !== never && !logic.isGuess(overlap);
+  // Callers that are not seen may keep a release on one path and a use on another apart.
+  return overlap !== never && !logic.isGuess(overlap) && (isWholeProgram || overlap === path);
 }
 
 /** Reports a use, on the current path, of an object or a resource that is gone. */
