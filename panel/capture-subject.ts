@@ -83,11 +83,13 @@ export class CaptureSubject implements Subject {
     }
   }
 
-  async judge(runner: Runner, run: RunSummary): Promise<Notice[]> {
+  async judge(runner: Runner, run: RunSummary, { origins }: Launch): Promise<Notice[]> {
     const { equal, text } = await judgeReplay(this.capture, this.replayed!, (...stretch) =>
       runner.ask(run.id, 'bytes', stretch),
     );
     if (equal) return [{ severity: 'success', text }];
+    if (Object.values(origins).some(({ kind }) => kind === 'user'))
+      return [{ severity: 'info', text: `${text} You have changed its launch.` }];
     return [{ severity: 'warning', text: run.backend === 'cpu' ? `${text} ${roundingNote}` : text }];
   }
 

@@ -109,7 +109,7 @@ export class Runs {
   ): Promise<Notice[]> {
     const summary = await this.runner.run({ source, launch, backend }, options);
     this.current = { ...this.describe(summary.id, launch), summary };
-    return [...((await this.subject.judge?.(this.runner, summary)) ?? []), ...noteNotices(summary)];
+    return [...((await this.subject.judge?.(this.runner, summary, launch)) ?? []), ...noteNotices(summary)];
   }
 
   private async load(launch: Launch, options: CallOptions): Promise<void> {

@@ -15,7 +15,7 @@ import {
 } from '../webview/messages';
 import { exportRun, suggestedFileName } from './exports';
 import { digestOf, Runs } from './runs';
-import { dataFileSettings, isSamplerSetting, samplerChange, withOverrides, withoutOverride } from './settings';
+import { dataFilesOf, isSamplerSetting, samplerChange, withDataFile, withOverrides, withoutOverride } from './settings';
 import { shownLaunch } from './shown-launch';
 import type { Notice, Subject } from './subject';
 
@@ -80,7 +80,9 @@ export class Session {
 
   /** Whether an edit of this file should be followed by `sourceChanged`. */
   follows(file: string): boolean {
-    return this.choices.live && (this.runs.prepared?.files ?? [this.subject.file]).includes(file);
+    const { prepared, launch } = this.runs;
+    const followed = [...(prepared?.files ?? [this.subject.file]), ...(launch ? dataFilesOf(launch) : [])];
+    return this.choices.live && followed.includes(file);
   }
 
   sourceChanged(): Promise<void> {
@@ -168,8 +170,9 @@ export class Session {
   private async chooseFile(path: string): Promise<void> {
     const file = await this.surroundings.chooseDataFile();
     if (!file) return this.publish();
-    const settings = await dataFileSettings(this.runs.launch!, path, file);
-    return this.choose({ overrides: withOverrides(this.choices.overrides, settings) });
+    return this.choose({
+      overrides: await withDataFile(this.choices.overrides, this.runs.prepared!.launch, path, file),
+    });
   }
 
   private async writeBack(path: string): Promise<void> {

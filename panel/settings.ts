@@ -9,6 +9,7 @@ import type { Sampler } from '../model/sampler';
 import { isWithin } from '../model/setting-path';
 import { valueAt, withValueAt } from '../server/kernel/launch-paths';
 import { checkOverrides, type Overrides } from '../server/kernel/override-schema';
+import { applyOverrides } from '../server/kernel/overrides';
 
 export function withOverrides(overrides: Overrides, changes: Overrides): Overrides {
   checkOverrides(changes);
@@ -48,17 +49,41 @@ function textureSettings(texture: LaunchTexture, file: Layout): Overrides {
     ...(file.levels !== texture.levels && !oneRow && { levels: file.levels }),
     ...(mipmapped && { resource: 'mipmapped' }),
     ...(isBlockType(file.format.type) && { format: file.format }),
-    ...(isBlockType(file.format.type) && !texture.blockView && { 'sampler.read': 'normalized' }),
+    ...(isBlockType(file.format.type) &&
+      !texture.blockView &&
+      texture.sampler.read !== 'normalized' && { 'sampler.read': 'normalized' }),
   };
 }
 
-/** The settings that put a file at `path`, the data of a texture or a buffer. */
-export async function dataFileSettings(launch: Launch, path: string, file: string): Promise<Overrides> {
+/** Takes back what `textureSettings` set for an earlier file, and a later one need not set. */
+function withoutFileSettings(overrides: Overrides, launch: Launch, owner: string): Overrides {
+  const texture = launch.textures.find(({ name }) => owner === `textures.${name}`);
+  if (texture?.data.kind !== 'file') return overrides;
+  const parts = ['levels', 'resource', ...(isBlockType(texture.format.type) ? ['format', 'sampler.read'] : [])];
+  return parts.reduce((kept, part) => withoutOverride(kept, `${owner}.${part}`), overrides);
+}
+
+/** Puts a file at `path`, the data of a texture or a buffer. Raw data must fit the settings as they are. */
+export async function withDataFile(
+  overrides: Overrides,
+  inferred: Launch,
+  path: string,
+  file: string,
+): Promise<Overrides> {
   checkDataFileSize(basename(file), (await stat(file)).size);
   const layout = describeDataFile(basename(file), await readFile(file));
+  const data = { [path]: { kind: 'file', path: file } };
+  if (!layout) return withOverrides(overrides, data);
   const owner = path.replace(/\.data$/, '');
-  const texture = launch.textures.find(({ name }) => owner === `textures.${name}`);
-  const fitting = !layout ? {} : texture ? textureSettings(texture, layout) : { size: layout.size };
-  const settings = Object.entries({ ...fitting, data: { kind: 'file', path: file } });
-  return Object.fromEntries(settings.map(([part, value]) => [`${owner}.${part}`, value]));
+  const kept = withoutFileSettings(overrides, applyOverrides(inferred, overrides), owner);
+  const texture = applyOverrides(inferred, kept).textures.find(({ name }) => owner === `textures.${name}`);
+  const fitting = Object.entries(texture ? textureSettings(texture, layout) : { size: layout.size });
+  return withOverrides(kept, {
+    ...Object.fromEntries(fitting.map(([part, value]) => [`${owner}.${part}`, value])),
+    ...data,
+  });
+}
+
+export function dataFilesOf({ textures, buffers }: Launch): string[] {
+  return [...textures, ...buffers].flatMap(({ data }) => (data.kind === 'file' ? [data.path] : []));
 }

@@ -29,7 +29,7 @@ export interface Subject {
   /** Called again after each edit. What it throws is shown to the user. */
   prepare(instantiation?: string): Promise<Prepared>;
   /** What there is to say about a run, such as whether it equals a captured one. */
-  judge?(runner: Runner, run: RunSummary): Promise<Notice[]>;
+  judge?(runner: Runner, run: RunSummary, launch: Launch): Promise<Notice[]>;
   readonly launchFile?: { load(): SavedLaunch; save(saved: SavedLaunch): void };
   /** Resolves once the source has these settings. */
   writeBack?(texture: string, sampler: Partial<Sampler>, instantiation?: string): Promise<void>;

@@ -1,5 +1,6 @@
 // Why CUDA refused a call, in place of "invalid argument".
 import { elementBytes, type Format, isBlockType } from '../../model/format';
+import { cubeFaces } from '../../model/layout';
 import { addressModes, filterModes } from '../../model/sampler';
 import { resourceKinds, type Shape } from '../../model/texture';
 import {
@@ -12,10 +13,19 @@ import {
 } from '../../model/validity';
 import { samplerFlags } from '../gpu/formats';
 import { samplerOf, shapeOf, sizeOf, storedFormat, viewFormat } from './descriptors';
-import type { Descriptors, Device, RawArray, RawResource, RawSampler, RawView, RefusedCall } from './protocol';
+import type {
+  Descriptors,
+  Device,
+  RawArray,
+  RawFormat,
+  RawResource,
+  RawSampler,
+  RawView,
+  RefusedCall,
+} from './protocol';
 
 export interface Cause {
-  readonly rule: Refusal['rule'] | 'uninitialized-descriptor' | 'resource-descriptor-mismatch';
+  readonly rule?: Refusal['rule'] | 'texture-leak' | 'uninitialized-descriptor' | 'resource-descriptor-mismatch';
   readonly reason: string;
 }
 
@@ -33,6 +43,12 @@ const limitAttributes: Record<Shape | 'linear' | 'pitch2D', readonly (number | u
   linear: [69],
   pitch2D: [70, 71],
 };
+
+/** The driver and the runtime number these alike. A fault stays with the context, and fails every later call. */
+const outOfMemory = 2;
+const kernelFaults = new Set([700, 702, 710, 714, 715, 716, 717, 718, 719]);
+/** Above every `cudaChannelFormatKind`, with room for new ones. */
+const channelKindLimit = 256;
 
 function overLimit(name: string, value: number, limit: number | undefined): Cause | undefined {
   if (!limit || value <= limit) return undefined;
@@ -64,6 +80,12 @@ function leftoverCause({ address, filter, mipFilter, switches }: RawSampler): Ca
   return member ? leftover(member, value!) : undefined;
 }
 
+function unsetFormat(format: RawFormat): Cause | undefined {
+  if ('code' in format)
+    return format.code === 0 ? { rule: 'channel-format', reason: '`format` was left 0' } : undefined;
+  return format.kind < 0 || format.kind >= channelKindLimit ? leftover('desc.f', format.kind) : undefined;
+}
+
 function memoryCause(resource: RawResource, format: Format, device: Device): Cause | undefined {
   const { pointer, width, height, pitch } = resource;
   const { attributes } = device;
@@ -75,6 +97,7 @@ function memoryCause(resource: RawResource, format: Format, device: Device): Cau
     return sizeCause('linear', [Math.floor(resource.bytes / elementBytes(format))], device);
   }
   if (width === 0 || height === 0) return { rule: 'size-units', reason: `the size is ${width} × ${height}` };
+  if (pitch === 0) return { rule: 'size-units', reason: 'the pitch is 0' };
   return (
     pitchRefusal(pitch, alignment) ??
     sizeCause('pitch2D', [width, height], device) ??
@@ -119,7 +142,7 @@ function textureCause({ resource, sampler, view }: Descriptors, device: Device):
   }
   if (view && !isArray) return { rule: 'resource-descriptor-mismatch', reason: 'only arrays can have a resource view' };
 
-  const stored = storedFormat(base?.format ?? resource.format);
+  const stored = storedFormat(base?.format ?? resource.format) ?? unsetFormat(resource.format);
   if (!stored || 'reason' in stored) return stored;
   const format = viewFormat(view) ?? stored;
   const blockView = isBlockType(format.type) && !isBlockType(stored.type);
@@ -133,19 +156,35 @@ function textureCause({ resource, sampler, view }: Descriptors, device: Device):
 }
 
 function arrayCause(array: RawArray, device: Device): Cause | undefined {
-  const format = storedFormat(array.format);
+  const format = storedFormat(array.format) ?? unsetFormat(array.format);
   if (format && 'reason' in format) return format;
-  const [width, height] = array.extent;
+  const [width, height, depth] = array.extent;
   if (width === 0) return { rule: 'size-units', reason: 'the width is 0' };
   const shape = shapeOf(array);
   if (shape.startsWith('cubemap') && width !== height) {
     return { rule: 'size-units', reason: `a cubemap's faces are square, not ${width} × ${height}` };
   }
-  return sizeCause(shape, array.extent, device);
+  if (shape === 'cubemap' ? depth !== cubeFaces : shape === 'cubemapLayered' && depth % cubeFaces !== 0) {
+    return {
+      rule: 'size-units',
+      reason: `the depth counts a cubemap's faces, ${cubeFaces} to a layer, and is ${depth}`,
+    };
+  }
+  if (shape.endsWith('Layered') && depth === 0)
+    return { rule: 'size-units', reason: 'the depth counts the layers, and is 0' };
+  if (shape === '3D' && height === 0)
+    return { rule: 'size-units', reason: 'the array has a depth, but its height is 0' };
+  return sizeCause(shape, shape === 'cubemapLayered' ? [width, height, depth / cubeFaces] : array.extent, device);
 }
 
 /** Undefined where nothing that Texelscope knows of explains it. */
 export function causeOf(call: RefusedCall): Cause | undefined {
+  if (kernelFaults.has(call.status))
+    return { reason: `an earlier kernel faulted (error ${call.status}), and every call fails after that` };
+  if (call.status === outOfMemory && call.kind === 'array') return { reason: 'the device is out of memory' };
+  if (call.status === outOfMemory && call.kind === 'texture') {
+    return { rule: 'texture-leak', reason: 'the context has no room for another object; it holds about a million' };
+  }
   if (call.kind === 'array') return arrayCause(call.given, call.device);
   if (call.kind === 'level') {
     const { level, levels } = call.given;

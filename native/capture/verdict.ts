@@ -1,6 +1,7 @@
 // Says whether a replay left in memory what the real launch did.
 import { isBlockType } from '../../model/format';
 import type { Launch, ScalarType } from '../../model/launch';
+import { formatCount } from '../../model/numerals';
 import type { ImageName } from '../../model/trace';
 import { scalarBytes } from '../../model/value-layout';
 import { mebibyte, type Pointer, type Stretch } from './format';
@@ -86,7 +87,7 @@ async function differenceOf(
 
 function describeDifference({ name, differing, of, largest }: OutputDifference): string {
   const amount = Number.isFinite(largest) ? `by at most ${Number(largest.toPrecision(3))}` : 'some not finite';
-  return `${name} in ${differing} of ${of} values (${amount})`;
+  return `${name} in ${formatCount(differing)} of ${formatCount(of)} values (${amount})`;
 }
 
 /** `launch` is the capture's `replayLaunch`. The comparison is bit for bit. */

@@ -23,9 +23,9 @@ const runtime = (changes, switches = {}) => ({
   },
 });
 const bc1View = (side) => ({ format: 0x19, size: [side, side, 0], levels: [0, 0], layers: [0, 0] });
-const refusedArray = (format, extent = [8, 8, 0]) => ({
+const refusedArray = (format, extent = [8, 8, 0], flags = 0) => ({
   kind: 'array',
-  given: { extent, format, flags: 0 },
+  given: { extent, format, flags },
   device: h100,
 });
 
@@ -42,6 +42,12 @@ it.each([
   [refusedArray({ kind: 3, bits: [0, 0, 0, 0] }), 'such as float3 or double'],
   [refusedArray({ kind: 2, bits: [32, 32, 32, 0] }), '1, 2 or 4 channels, not 3'],
   [refusedArray({ code: 0x20, channels: 1 }, [200000, 2, 0]), 'the width of 200000'],
+  [refusedArray({ code: 0x20, channels: 1 }, [8, 8, 1], 4), "a cubemap's faces, 6 to a layer, and is 1"],
+  [refusedArray({ code: 0x20, channels: 1 }, [8, 8, 0], 1), 'the depth counts the layers'],
+  [refusedArray({ code: 0, channels: 1 }), '`format` was left 0'],
+  [refusedArray({ kind: 32767, bits: [8, 0, 0, 0] }), '`desc.f` is 32767'],
+  [{ ...refusedTexture(pitched(25, 128)), status: 700 }, 'an earlier kernel faulted'],
+  [{ ...refusedTexture(pitched(25, 128)), status: 2 }, 'no room for another object'],
   [{ kind: 'level', given: { level: 2, levels: [level(3, 2, 2), level(3, 2, 1)] } }, 'levels 0 to 1, and no level 2'],
 ])('names cause %#', (call, reason) => {
   expect(causeOf(call)?.reason).toContain(reason);

@@ -137,6 +137,15 @@ describe('files', () => {
     expect([await outputAt(host, 0, 0), await outputAt(host, 1, 0)]).toEqual([0, 1]);
   });
 
+  it('take back what a compressed file set before them, and are followed for changes', async () => {
+    const host = await chooseFile('first.png', picture);
+    await host.session.receive({ kind: 'set', path: 'textures.image.format.type', value: 'bc4' });
+    await host.session.receive({ kind: 'set', path: 'textures.image.resource', value: 'mipmapped' });
+    await host.session.receive({ kind: 'chooseFile', path: 'textures.image.data' });
+    expect(Object.keys(host.seen.choices.overrides)).toEqual(['textures.image.size', 'textures.image.data']);
+    expect(host.session.follows(host.seen.dataFile!)).toBe(true);
+  });
+
   it('that are cut short are named as such', async () => {
     const { seen } = await chooseFile('short.raw', new Uint8Array(10));
     expect(seen.state.notices[0]!.text).toMatch(/short\.raw is truncated/);

@@ -5,17 +5,22 @@ import { counted } from '../../model/counted';
 import { formatCount, formatValue } from '../../model/numerals';
 import type { Dimensions } from '../../model/launch';
 import type { Difference } from '../../model/trace';
+import type { Rectangle } from '../../model/unit/texture-unit';
 import { Select } from '../controls/inputs';
 import { persistent } from '../host';
 import { outputsOf, type Run } from '../messages';
 import { changeView, pick, setPick } from '../selection';
 import { useAnswer } from '../use-answer';
+import type { Point } from './camera';
 import { markColours } from './palette';
 import { shownPlane } from './plane-selectors';
 import type { Sketch } from './sketch';
 import type { Source } from './stage';
 import { useViewport } from './use-viewport';
 import { describeImage, Viewer } from './viewer';
+
+/** In widths. */
+const tallest = 16;
 
 const comparisons = ['Side by side', 'Difference', 'Current only'] as const;
 const comparison = persistent<(typeof comparisons)[number]>('comparison', 'Side by side');
@@ -56,16 +61,22 @@ function sourcesFor(run: Run, pinned: Run | undefined, difference: Difference | 
   ];
 }
 
+/** A scratch buffer may be far longer than the image at its start, and would fit the view only as a line. */
+function topOfTall({ size: [width, height] }: Image): Rectangle | undefined {
+  return height > tallest * width ? { x: 0, y: 0, width, height: width } : undefined;
+}
+
 function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Image; chooser: VNode }): VNode {
   const plane = shownPlane(image);
   const { kind, name, z } = plane;
   const pickable = run.pickable?.[imageKey(image)];
-  const viewport = useViewport(image, plane, ({ x, y }) => {
+  const pickAt = ({ x, y }: Point): void => {
     const distance = (to: Dimensions): number => Math.hypot(to[0] - x, to[1] - y, to[2] - z);
     const position = pickable?.toSorted((a, b) => distance(a) - distance(b))[0] ?? [x, y, z];
     changeView(image, { z: position[2] });
     setPick({ kind: 'pixel', image: { kind, name }, position });
-  });
+  };
+  const viewport = useViewport(image, plane, pickAt, topOfTall(image));
   const before = pinned && pinned.id !== run.id ? findImage(pinned.launch, image) : undefined;
   const against = before && describeImage(before) === describeImage(image) ? pinned : undefined;
   const difference = useAnswer(against && run.id, 'difference', [{ kind, name }]).value;

@@ -42,7 +42,7 @@ interface ViewerProps {
 
 export function describeImage({ size, type, channels }: Pick<Image, 'size' | 'type' | 'channels'>): string {
   const extent = size.slice(0, usedAxes(size)).join('×');
-  return `${extent} ${type}${channels > 1 ? `×${channels}` : ''}`;
+  return `${extent} ${type}${channels > 1 && !type.startsWith('bc') ? `×${channels}` : ''}`;
 }
 
 function ZoomTools({ viewport }: { viewport: Viewport }): VNode {
