@@ -111,6 +111,8 @@ export interface PlaneStatistics {
   /** Of the finite values. */
   readonly min: number;
   readonly max: number;
+  /** The least and the greatest finite value of each channel; infinite where it has none. */
+  readonly channelRanges: readonly (readonly [number, number])[];
   /** 256 equal bins from `min` to `max`. */
   readonly histogram: readonly number[];
   readonly nan: number;

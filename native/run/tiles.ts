@@ -74,19 +74,23 @@ function pickEvery(source: TileValues, into: TileValues, step: number, channels:
 
 export function statisticsOf(image: Image, z: number): PlaneStatistics {
   const plane = (): Generator<TileValues> => chunksOf(image, planeStart(image, z), image.size[0] * image.size[1]);
-  let [min, max, nan, infinite, zeros] = [Infinity, -Infinity, 0, 0, 0];
+  const { channels } = image;
+  const [lows, highs] = [new Float64Array(channels).fill(Infinity), new Float64Array(channels).fill(-Infinity)];
+  let [nan, infinite, zeros] = [0, 0, 0];
   for (const values of plane()) {
-    for (let i = 0; i < values.length; i++) {
+    for (let i = 0, channel = 0; i < values.length; i++, channel = channel + 1 < channels ? channel + 1 : 0) {
       const value = values[i]!;
       if (value === 0) zeros++;
       if (Number.isFinite(value)) {
-        if (value < min) min = value;
-        if (value > max) max = value;
+        if (value < lows[channel]!) lows[channel] = value;
+        if (value > highs[channel]!) highs[channel] = value;
       } else if (Number.isNaN(value)) nan++;
       else infinite++;
     }
   }
+  let [min, max] = [lows.reduce((a, b) => Math.min(a, b)), highs.reduce((a, b) => Math.max(a, b))];
   if (min > max) min = max = 0;
+  const channelRanges = Array.from(lows, (low, channel) => [low, highs[channel]!] as const);
   const histogram = new Float64Array(bins);
   const scale = max > min ? bins / (max - min) : 0;
   for (const values of plane()) {
@@ -94,7 +98,7 @@ export function statisticsOf(image: Image, z: number): PlaneStatistics {
       if (Number.isFinite(values[i])) histogram[Math.min(bins - 1, ((values[i]! - min) * scale) | 0)]!++;
     }
   }
-  return { min, max, nan, infinite, zeros, histogram: [...histogram] };
+  return { min, max, channelRanges, nan, infinite, zeros, histogram: [...histogram] };
 }
 
 function checkAlike(earlier: Image, later: Image): void {
