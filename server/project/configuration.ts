@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import picomatch from 'picomatch';
@@ -9,8 +9,8 @@ import type { ProjectOptions } from './project';
 import { defaultSettings, settingsFileName, settingsSchema, type Settings } from './settings';
 
 const commandsFileName = 'compile_commands.json';
-const commandsPlaces = [commandsFileName, path.join('build', commandsFileName)];
-const archiveTopNames = ['LICENSE', 'LICENSE.txt', 'LICENSE.md', 'COPYING', 'COPYING.txt', '.gitmodules'];
+const buildFolderName = /^(?:_?build|cmake-build|out$)/i;
+const archiveTopName = /^(?:licen[cs]e|copying|eula|\.gitmodules)(?![^-_.])(?!.*\.(?:c|h)\w*$)/i;
 
 /** The files whose change calls for opening the project again. */
 export const projectFileNames: readonly string[] = [settingsFileName, commandsFileName];
@@ -21,21 +21,46 @@ export interface Configuration {
   isExcluded(file: string): boolean;
 }
 
-/** The nearest of `folder` and those above it that holds one of `names`. A search ends at a repository's top. */
-function nearestWith(folder: string, names: readonly string[]): string | undefined {
+/** The nearest of `folder` and those above it that `isMarked`. A search ends at a repository's top. */
+function nearest(folder: string, isMarked: (folder: string) => boolean): string | undefined {
   if (folder === homedir() || folder === tmpdir() || folder === path.dirname(folder)) return undefined;
-  if (names.some((name) => existsSync(path.join(folder, name)))) return folder;
-  return existsSync(path.join(folder, '.git')) ? undefined : nearestWith(path.dirname(folder), names);
+  if (isMarked(folder)) return folder;
+  return existsSync(path.join(folder, '.git')) ? undefined : nearest(path.dirname(folder), isMarked);
+}
+
+function holds(name: string): (folder: string) => boolean {
+  return (folder) => existsSync(path.join(folder, name));
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    // It is a file, or not ours to read.
+    return [];
+  }
+}
+
+function isArchiveTop(folder: string): boolean {
+  return namesIn(folder).some((name) => archiveTopName.test(name));
+}
+
+/** The compilation database in a folder, in a build folder there, or in a configuration of that: `build/Release`. */
+function findCommands(folder: string): string | undefined {
+  const builds = namesIn(folder).flatMap((name) => (buildFolderName.test(name) ? path.join(folder, name) : []));
+  const configurations = builds.flatMap((build) => namesIn(build).map((name) => path.join(build, name)));
+  const found = [folder, ...builds, ...configurations].find(holds(commandsFileName));
+  return found && path.join(found, commandsFileName);
 }
 
 /** The folder that a project file or a compilation database marks as the project. */
 export function declaredRootOf(folder: string): string | undefined {
-  return nearestWith(folder, [settingsFileName]) ?? nearestWith(folder, commandsPlaces);
+  return nearest(folder, holds(settingsFileName)) ?? nearest(folder, (each) => findCommands(each) !== undefined);
 }
 
 /** The project's folder, or failing that the top of its repository or of its unpacked archive. */
 export function markedRootOf(folder: string): string | undefined {
-  return declaredRootOf(folder) ?? nearestWith(folder, ['.git']) ?? nearestWith(folder, archiveTopNames);
+  return declaredRootOf(folder) ?? nearest(folder, holds('.git')) ?? nearest(folder, isArchiveTop);
 }
 
 export function readConfiguration(root: string): Configuration {
@@ -59,8 +84,9 @@ export function readConfiguration(root: string): Configuration {
 }
 
 function readCommands(root: string, { compileCommands }: Settings): Map<string, Flags> | undefined {
-  const places = compileCommands ? [compileCommands] : commandsPlaces;
-  const file = places.map((place) => path.resolve(root, place)).find((place) => existsSync(place));
+  const file = compileCommands ? path.resolve(root, compileCommands) : findCommands(root);
   const readOptions = (options: string): string => (existsSync(options) ? readFileSync(options, 'utf8') : '');
-  return file ? flagsByFile(readJsonFile(file, compileCommandsSchema), path.dirname(file), readOptions) : undefined;
+  return file && existsSync(file)
+    ? flagsByFile(readJsonFile(file, compileCommandsSchema), path.dirname(file), readOptions)
+    : undefined;
 }

@@ -20,7 +20,7 @@ export interface OpenOptions {
   readonly project?: Project;
   /** Whether an editor holds the file, so that its text in `project` must stay. */
   readonly isOpen?: (file: string) => boolean;
-  /** Load the whole repository around the given paths, to see every use of what they declare. */
+  /** Load the whole repository around the given paths, to see every use of what they declare. By default, only where a project file marks it. */
   readonly wholeRepository?: boolean;
   /** The caller is about to write, so a write that was killed halfway may be finished first. */
   readonly mayWrite?: boolean;
@@ -79,7 +79,7 @@ function* load(paths: readonly string[], options: OpenOptions): Generator<void, 
   const skipped = [...finder.skipped];
   const listed = new Set(finder.files);
   const isWhole =
-    folders.includes(root) || (marked !== undefined && (options.wholeRepository || declaredRootOf(top) !== undefined));
+    folders.includes(root) || (marked !== undefined && (options.wholeRepository ?? declaredRootOf(top) !== undefined));
   if (isWhole) yield* finder.addFolder(root, true);
   else for (const folder of new Set(files.map((file) => path.dirname(file)))) yield* finder.addFolder(folder, false);
 

@@ -74,7 +74,19 @@ export interface Braces extends Node<'braces'> {
   readonly items: readonly { readonly designator?: string; readonly value: Expression }[];
 }
 
+export interface Capture {
+  /** `this` too. */
+  readonly id: string;
+  /** Of `[id = value]`. */
+  readonly value?: Expression;
+  readonly isReference: boolean;
+}
+
 export interface Lambda extends Node<'lambda'> {
+  readonly captures: readonly Capture[];
+  /** Whether it has `[=]`. */
+  readonly copiesByDefault: boolean;
+  readonly templateParameters?: readonly TemplateParameter[];
   readonly parameters: readonly Variable[];
   readonly body: Block;
 }
@@ -125,6 +137,7 @@ export type Statement =
       readonly test: Expression;
       readonly ifTrue: Statement;
       readonly ifFalse?: Statement;
+      readonly isConstexpr: boolean;
     })
   | (Node<'loop'> & {
       readonly setup?: Statement;
@@ -186,6 +199,8 @@ interface Named<Kind extends string> extends Node<Kind> {
   readonly parent?: RecordDeclaration;
   /** Empty for `template <>`. All the headers of an out-of-line member are joined. */
   readonly templateParameters?: readonly TemplateParameter[];
+  /** Whether a `requires` clause or a concept limits its template arguments. */
+  readonly isConstrained?: boolean;
   readonly specifiers: ReadonlySet<Specifier>;
 }
 

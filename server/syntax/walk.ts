@@ -41,7 +41,7 @@ function childrenOf(node: IrNode): readonly (IrNode | undefined)[] {
     case 'braces':
       return [node.type, ...node.items.map((item) => item.value)];
     case 'lambda':
-      return [...node.parameters, node.body];
+      return [...node.captures.map((capture) => capture.value), ...node.parameters, node.body];
     case 'member':
       return [node.object, ...templateArgumentsOf(node.name)];
     case 'index':

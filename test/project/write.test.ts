@@ -26,7 +26,7 @@ async function opened(files: Files) {
 test('every byte outside an edit is kept, in any encoding', async () => {
   const piece = fc.constantFrom('\r\n', '\n', '\t', 'x', '\xe9', '\xd6\xd0\xb1\\', '\xc3\xa9', '\xf0\x9f\x98\x80');
   const text = fc.array(piece).map((pieces) => pieces.join(''));
-  const samples = fc.sample(fc.tuple(fc.constantFrom('', '\xef\xbb\xbf'), text, text), { seed: 3, numRuns: 40 });
+  const samples = await fc.sample(fc.tuple(fc.constantFrom('', '\xef\xbb\xbf'), text, text), { seed: 3, numRuns: 40 });
   const files = (word: string) =>
     samples.map(([mark, before, after], index) => [`${index}.cu`, mark + before + word + after] as const);
   const { project, renaming, contents } = await opened(

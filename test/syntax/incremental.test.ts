@@ -48,7 +48,7 @@ function coldCopy(project: Project) {
   return cold;
 }
 
-test('after any edits, a project reads as a fresh one does', () => {
+test('after any edits, a project reads as a fresh one does', async () => {
   const edit = fc.record({
     file: fc.constantFrom(...filesOf(fixture).keys()),
     place: fc.nat(1000),
@@ -84,7 +84,7 @@ test('after any edits, a project reads as a fresh one does', () => {
     }
     expect(everythingOf(project)).toEqual(everythingOf(coldCopy(project)));
   });
-  fc.assert(property, { seed: 11, numRuns: 150 });
+  await fc.assert(property, { seed: 11, numRuns: 150 });
 });
 
 test('a file typed a key at a time always has its spans inside it, and ends as a fresh one', () => {

@@ -62,6 +62,7 @@ describe('statements', () => {
     ['if (a) g(); else if (b) { h(); } else { i(); } j();', 'if(a, g(), if(b, { h() }, { i() })); j()'],
     ['try { g(); } catch (E& e) { h(); } catch (...) {} i();', 'try({ g() }, { h() }, {  }); i()'],
     ['CHECK_OP(a, >, b); v = (Half)(float)(a);', 'CHECK_OP(a, >, b); v = cast(Half, cast(float, a))'],
+    ['D d{.a = 1, .b{.c{e}}, .f{g, h}};', 'variable d: D = {.a=1, .b={.c={e}}, .f={g, h}}'],
     ['UNROLL for (;;) g();', 'loop(g())'],
   ])('%s', (code, printed) => {
     expect(bodyOf(code)).toEqual({ printed, errors: [] });
@@ -74,6 +75,22 @@ describe('statements', () => {
       ['k', 'v'],
     ]);
     expect(print(variables.findLast((node) => node.kind === 'call'))).toBe('h(opaque(rest))');
+  });
+
+  test('a lambda has its captures and template parameters', () => {
+    const nodes = nodesOf(sourceOf('void f() { g([=, &a, b, &c = d, e = h(), this]<class U>(U u) {}, [&] {}); }'));
+    const [first, second] = nodes.filter((node) => node.kind === 'lambda');
+    const captures = first!.captures.map(
+      ({ id, isReference, value }) => `${isReference ? '&' : ''}${id}=${print(value)}`,
+    );
+    expect(captures).toEqual(['&a=_', 'b=_', '&c=d', 'e=h()', '&this=_']);
+    expect(first).toMatchObject({ copiesByDefault: true, templateParameters: [{ id: 'U' }] });
+    expect(second).toMatchObject({ copiesByDefault: false, captures: [] });
+  });
+
+  test('if constexpr is told from if', () => {
+    const nodes = nodesOf(sourceOf('void f() { if constexpr (a) g(); else if (b) h(); }'));
+    expect(nodes.flatMap((node) => (node.kind === 'if' ? node.isConstexpr : []))).toEqual([true, false]);
   });
 
   test('a call to a macro that is not known stays, with or without its semicolon', () => {
@@ -133,6 +150,15 @@ describe('declarations', () => {
     expect(source.syntaxErrors()).toEqual([]);
     for (const declaration of source.declarations())
       expect(source.declaring(declaration.name.id)).toContain(declaration);
+  });
+
+  test.each([
+    ['template <class T> requires Real<T> void g(T) {}', true],
+    ['template <class T> T& g(T) requires (sizeof(T) == 4) {}', true],
+    ['template <std::integral T> void g(const T* p) {}', true],
+    ['template <class T, Mode M, int N> void g(T, Image<M>) {}', false],
+  ])('%s is constrained: %s', (code, isConstrained) => {
+    expect(sourceOf(code).declarations()).toMatchObject([{ kind: 'function', isConstrained }]);
   });
 
   test('spans take in template headers, CUDA words and the semicolon', () => {

@@ -3,21 +3,23 @@ import type { Range } from '../location';
 import { lowerArguments, lowerExpression } from './lower-expression';
 import { constructorArgumentsIn, lowerFunction } from './lower-function';
 import { lowerEnumeration, lowerRecord } from './lower-record';
-import { applyDeclarator, lowerBaseType, lowerName, lowerTypeDescriptor, lowerTypeOrValue } from './lower-type';
+import { isConstrained, lowerTemplateParameters } from './lower-template';
+import { applyDeclarator, lowerBaseType, lowerName, lowerTypeDescriptor } from './lower-type';
 import { plainName, spanOf, textOf, withLeadIn, type Lowering } from './lowering';
 import { specifierSet, writtenSpecifiers } from './specifiers';
-import { childOfType, field, type SyntaxNode } from './tree';
+import { field, type SyntaxNode } from './tree';
 
 /** What wraps a declaration: template headers and `friend`. */
 export interface Wrapping {
   readonly range: Range;
   readonly templateParameters?: readonly TemplateParameter[];
+  readonly isConstrained?: boolean;
   readonly isFriend?: boolean;
 }
 
 type Common = Pick<
   Declaration,
-  'span' | 'name' | 'file' | 'namespaces' | 'parent' | 'templateParameters' | 'specifiers'
+  'span' | 'name' | 'file' | 'namespaces' | 'parent' | 'templateParameters' | 'isConstrained' | 'specifiers'
 >;
 
 const declarationNodes = new Set(
@@ -34,11 +36,14 @@ export function lowerDeclaration(context: Lowering, node: SyntaxNode, outer?: Wr
   const wrapping = outer ?? { range: withSemicolon(context, withLeadIn(context, node)) };
   switch (node.type) {
     case 'template_declaration': {
-      const own = field(node, 'parameters')?.children.map((each) => lowerTemplateParameter(context, each)) ?? [];
-      const templateParameters = [...(wrapping.templateParameters ?? []), ...own];
-      const typeNames = new Set([...context.typeNames, ...own.flatMap(({ id, type }) => (type ? [] : [id]))]);
+      const { parameters, typeNames } = lowerTemplateParameters(context, field(node, 'parameters'));
       const inner = node.children.findLast(isDeclaration);
-      return inner ? lowerDeclaration({ ...context, typeNames }, inner, { ...wrapping, templateParameters }) : [];
+      if (!inner) return [];
+      return lowerDeclaration({ ...context, typeNames }, inner, {
+        ...wrapping,
+        templateParameters: [...(wrapping.templateParameters ?? []), ...parameters],
+        isConstrained: wrapping.isConstrained || isConstrained(context, node),
+      });
     }
     case 'friend_declaration': {
       const inner = node.children.find(isDeclaration);
@@ -135,6 +140,7 @@ export function lowerVariable(
     namespaces: common.namespaces,
     parent: common.parent,
     templateParameters: common.templateParameters,
+    isConstrained: common.isConstrained,
     specifiers: common.specifiers,
     parts: bindings?.children.map((part) => textOf(context, part)),
     type: signature && !constructorArguments ? { kind: 'unknownType', span: type.span } : type,
@@ -171,26 +177,7 @@ export function commonParts(
     namespaces,
     parent: context.parent,
     templateParameters,
+    isConstrained: wrapping.isConstrained,
     specifiers,
-  };
-}
-
-function lowerTemplateParameter(context: Lowering, node: SyntaxNode): TemplateParameter {
-  const isPack = node.type.startsWith('variadic');
-  if (node.type === 'template_template_parameter_declaration')
-    return lowerTemplateParameter(context, node.children.at(-1)!);
-  if (node.type.includes('type_parameter')) {
-    const fallback = field(node, 'default_type');
-    const name = childOfType(node, 'type_identifier');
-    const id = name && name !== fallback ? textOf(context, name) : '';
-    return { id, fallback: fallback && lowerTypeDescriptor(context, fallback), isPack };
-  }
-  const { name, type } = applyDeclarator(context, node, lowerBaseType(context, node), field(node, 'declarator'));
-  const fallback = field(node, 'default_value');
-  return {
-    id: name ? textOf(context, name) : '',
-    type,
-    fallback: fallback && lowerTypeOrValue(context, fallback),
-    isPack,
   };
 }

@@ -3,8 +3,7 @@ import { lex } from '../lexer';
 import { limits } from '../limits';
 import { numberValue, quotedValue } from '../literals';
 import { usualSpelling } from '../preprocess/condition';
-import { lowerParameters } from './lower-function';
-import { lowerBlock } from './lower-statement';
+import { lowerLambda } from './lower-lambda';
 import { builtInSpelling, isName, lowerName, lowerTypeDescriptor, lowerTypeOrValue } from './lower-type';
 import { plainName, spanOf, textOf, type Lowering } from './lowering';
 import { field, type SyntaxNode } from './tree';
@@ -72,11 +71,8 @@ export function lowerExpression(context: Lowering, node: SyntaxNode): Expression
       const type = lowerTypeDescriptor(context, field(node, 'type') ?? node);
       return braces.kind === 'braces' ? { ...braces, span, type } : braces;
     }
-    case 'lambda_expression': {
-      const inside = { ...context, isInFunction: true };
-      const parameters = lowerParameters(inside, field(field(node, 'declarator'), 'parameters'));
-      return { kind: 'lambda', span, parameters, body: lowerBlock(inside, field(node, 'body') ?? node) };
-    }
+    case 'lambda_expression':
+      return lowerLambda(context, node);
     default:
       return lowerLiteral(context, node, span) ?? opaque(context, node);
   }

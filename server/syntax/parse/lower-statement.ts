@@ -36,7 +36,9 @@ function lowerStatement(context: Lowering, node: SyntaxNode): Statement {
     case 'if_statement': {
       const otherwise = field(node, 'alternative')?.children.at(-1);
       const ifFalse = otherwise && lowerStatement(context, otherwise);
-      return { kind: 'if', span, ...lowerCondition(context, node), ifTrue: body('consequence'), ifFalse };
+      const { setup, test } = lowerCondition(context, node);
+      const isConstexpr = /^if\s+constexpr/.test(textOf(context, node));
+      return { kind: 'if', span, setup, test, ifTrue: body('consequence'), ifFalse, isConstexpr };
     }
     case 'while_statement':
     case 'do_statement': {

@@ -90,6 +90,8 @@ export class Masked {
     }
     const after = afterOddName(list, at);
     if (after > at) return this.emit('x', at, after);
+    // A designator with braces: `.res{array}`.
+    if (next === '{' && list.text(at - 1) === '.') return this.emit('x =', at);
     if (text === 'delete' && next === '[') return this.emit(text, at, at + 3);
     if (this.options.bodies) return isBesideAccess(list, at) ? this.drop(at) : this.rewriteInOutline(at);
     return this.rewriteInBody(at);
