@@ -65,6 +65,25 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
     await editor.command('workbench.action.closeAllEditors');
   });
 
+  it('stops a program on Cancel', async () => {
+    const { folder, page } = editor;
+    const env = pretendToolkit(path.join(folder, '../toolkit'));
+    const endless = { name: 'Endless', type: 'cuda-gdb', request: 'launch', program: 'sleep', args: ['600'], env };
+    await editor.evaluate(
+      ({ workspace }, added) => workspace.getConfiguration('launch').update('configurations', [added]),
+      endless,
+    );
+    await editor.open('copy.cu');
+    await page.getByRole('button', { name: 'Capture from program…' }).click();
+    await page.locator('.quick-input-list').getByText('Endless', { exact: true }).click();
+    await page.getByText('Which launch of copy?').first().waitFor();
+    await page.keyboard.press('Enter');
+    const running = () => editor.evaluate(({ tasks }) => tasks.taskExecutions.length);
+    await expect.poll(running, { timeout: 60_000 }).toBe(1);
+    await page.getByRole('button', { name: 'Cancel' }).click();
+    await expect.poll(running, { timeout: 60_000 }).toBe(0);
+  });
+
   it('captures the program of launch.json, marks what it refused, and replays edits', async () => {
     const { folder, page } = editor;
     const refused = refusedTexture(

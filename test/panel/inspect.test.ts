@@ -78,6 +78,20 @@ describe.skipIf(lacks('Chromium', chromiumPath))('inspecting a run', () => {
     ]);
   });
 
+  it('names the face of each texel of a cubemap, and sums every channel', async () => {
+    const cube = texture(
+      { shape: 'cubemap', size: [2, 2, 6], format: { type: 'f32', channels: 2 } },
+      { normalizedCoords: true },
+    );
+    const panel = await openPanel(scene('value = texCubemap<float2>(image, -1, 0.5f, 0).x;', cube));
+    await panel.viewer('Output').click({ x: 0, y: 0 });
+    expect(await panel.rows('.taps')).toEqual([
+      ['−X (0, 0)', '(8, 9)', '128/256'],
+      ['−X (1, 0)', '(10, 11)', '128/256'],
+      ['Sum', '(9, 10)'],
+    ]);
+  });
+
   it('gives the lists more room from the keyboard', async () => {
     const panel = await openPanel(scene(shifted));
     const height = async () => (await panel.page.locator('.pane').boundingBox())!.height;

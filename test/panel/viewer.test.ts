@@ -84,7 +84,7 @@ describe.skipIf(lacks('Chromium', chromiumPath))('the viewers', () => {
     const data = floats(128, (i) => (i < 3 ? NaN : i === 20 ? -Infinity : i));
     const panel = await openPanel(scene(shifted, texture({ data }, { filter: 'point' })));
     const output = panel.viewer('Output');
-    expect(await output.root.locator('.range .key').allInnerTexts()).toEqual(['3 NaN', '1 Inf']);
+    expect(await output.legend()).toEqual(['3 NaN', '1 Inf']);
     const [nan, infinite] = [await output.colour({ x: 1, y: 0 }), await output.colour({ x: 4, y: 1 })];
     expect(nan.map(Boolean)).toEqual([true, false, true]);
     expect(infinite.map(Boolean)).toEqual([false, true, true]);

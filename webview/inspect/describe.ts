@@ -9,6 +9,8 @@ import type { ListedFetch } from './use-listing';
 
 const weightSteps = 256;
 
+export const faceNames = ['+X', '−X', '+Y', '−Y', '+Z', '−Z'];
+
 const redirections: Record<AddressMode, string> = {
   clamp: 'clamped',
   wrap: 'wrapped',
@@ -50,7 +52,7 @@ export function describeWeight(weight: number): string {
 
 /** "8.25 of 128: 192/256 of the way from texel 7 to texel 8". */
 export function describeAxis({ coordinate, size, mode, outOfRange, texels, fraction }: AxisFootprint): string {
-  const [first, second] = texels.map((texel) => (texel < 0 ? 'the border' : `texel ${texel}`));
+  const [first, second] = texels.map((texel) => (texel < 0 ? 'the border' : `texel\u00a0${texel}`));
   const blended = fraction > 0 && first !== second;
   const read = blended ? `${describeWeight(fraction)} of the way from ${first} to ${second}` : first;
   return `${formatValue(coordinate, 7)} of ${size}${outOfRange ? `, ${redirections[mode]}` : ''}: ${read}`;

@@ -1,18 +1,21 @@
 // One fetch, worked through: from its coordinates to its texels, and from their weights to its value.
 import type { VNode } from 'preact';
 import type { LaunchTexture } from '../../model/launch';
+import { cubeFaces, isCubemap } from '../../model/layout';
 import { formatValue, formatValues } from '../../model/numerals';
 import type { Footprint, Tap } from '../../model/unit/footprint';
 import { NoticeLine, SourceLink } from '../controls/notice';
 import type { Run } from '../messages';
-import { describeArguments, describeAxis, describeWeight, usedAxes } from './describe';
+import { describeArguments, describeAxis, describeWeight, faceNames, usedAxes } from './describe';
 import { mergedTaps } from './merged-taps';
 import { Swatch } from './swatch';
 import type { ListedFetch } from './use-listing';
 
-function describeTap(tap: Tap, { size, levels }: LaunchTexture): string {
+function describeTap(tap: Tap, { shape, size, levels }: LaunchTexture): string {
   if (tap.border) return 'border';
-  const position = formatValues([tap.x, tap.y, tap.z].slice(0, usedAxes(size)));
+  const position = isCubemap(shape)
+    ? `${faceNames[tap.z % cubeFaces]} ${formatValues([tap.x, tap.y])}`
+    : formatValues([tap.x, tap.y, tap.z].slice(0, usedAxes(size)));
   return levels > 1 ? `${position} mip ${tap.level}` : position;
 }
 
@@ -22,7 +25,9 @@ function Taps(props: { footprint: Footprint; texture: LaunchTexture; gathered: n
     gathered === undefined ? values.slice(0, texture.format.channels) : values.slice(gathered, gathered + 1);
   const taps = gathered === undefined ? mergedTaps(footprint.taps) : footprint.taps;
   const blends = gathered === undefined && taps.length > 1;
-  const digits = texture.format.channels > 1 && blends ? 3 : 6;
+  // Several channels leave no room for each texel's share.
+  const showsShares = blends && texture.format.channels === 1;
+  const digits = blends && !showsShares ? 3 : 6;
   const sum = [0, 1, 2, 3].map((i) => taps.reduce((total, tap) => total + tap.weight * tap.value[i]!, 0));
   return (
     <table class="taps" aria-label="Texels read">
@@ -31,7 +36,7 @@ function Taps(props: { footprint: Footprint; texture: LaunchTexture; gathered: n
           <th>Texel</th>
           <th>Value</th>
           {blends && <th>× Weight</th>}
-          {blends && <th>= Share</th>}
+          {showsShares && <th>= Share</th>}
         </tr>
       </thead>
       <tbody>
@@ -40,15 +45,15 @@ function Taps(props: { footprint: Footprint; texture: LaunchTexture; gathered: n
             <td>{describeTap(tap, texture)}</td>
             <td>{formatValues(channels(tap.value), digits)}</td>
             {blends && <td>{describeWeight(tap.weight)}</td>}
-            {blends && <td>{formatValues(channels(tap.value.map((value) => value * tap.weight)), digits)}</td>}
+            {showsShares && <td>{formatValue(tap.value[0]! * tap.weight, digits)}</td>}
           </tr>
         ))}
       </tbody>
       {blends && (
         <tfoot>
           <tr>
-            <td colSpan={3}>Sum</td>
-            <td>{formatValues(channels(sum), digits)}</td>
+            <td colSpan={showsShares ? 3 : 1}>Sum</td>
+            <td colSpan={showsShares ? 1 : 2}>{formatValues(channels(sum), digits)}</td>
           </tr>
         </tfoot>
       )}

@@ -3,9 +3,8 @@ import type { Image } from '../../model/images';
 import { cubeFaces, isCubemap, levelSize } from '../../model/layout';
 import type { Plane } from '../../model/trace';
 import { NumberInput, Select } from '../controls/inputs';
+import { faceNames } from '../inspect/describe';
 import { changeView, viewOf } from '../selection';
-
-const faceNames = ['+X', '−X', '+Y', '−Y', '+Z', '−Z'];
 
 /** The plane that the user chose, or the nearest that the image still has. */
 export function shownPlane(image: Image): Plane {

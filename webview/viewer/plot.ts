@@ -2,12 +2,18 @@
 import { clamp } from '../../model/numbers';
 import { formatValue } from '../../model/numerals';
 import type { Tile } from '../../model/trace';
-import { toPixel } from './camera';
+import { type Point, toPixel } from './camera';
 import { channelColours, markColours } from './palette';
 import type { Range } from './renderer';
 import type { Sketch } from './sketch';
 
+interface Label extends Point {
+  readonly text: string;
+  readonly colour: string;
+}
+
 const padding = 20;
+const lineHeight = 12;
 /** Zooms from which each texel gets a dot, and its number. */
 const dotsZoom = 8;
 const numbersZoom = 48;
@@ -24,7 +30,7 @@ export function drawPlot(sketch: Sketch, tile: Tile, channels: readonly boolean[
 
   const first = Math.max(0, Math.floor((visible.x - tile.x) / tile.step) - 1);
   const last = Math.min(tile.width - 1, Math.ceil((visible.x + visible.width - tile.x) / tile.step));
-  context.textAlign = 'center';
+  const labels: Label[] = [];
   for (const channel of [...channels.keys()].filter((candidate) => channels[candidate])) {
     const colour = channelColours[tile.channels === 1 ? 2 : channel]!;
     const line = new Path2D();
@@ -37,11 +43,25 @@ export function drawPlot(sketch: Sketch, tile: Tile, channels: readonly boolean[
       if (Number.isFinite(value)) {
         line[drawing ? 'lineTo' : 'moveTo'](x, y);
         if (sketch.zoom >= dotsZoom) context.fillRect(x - 2, y - 2, 4, 4);
-        if (sketch.zoom >= numbersZoom) context.fillText(formatValue(value, 4), x, y - 4);
+        if (sketch.zoom >= numbersZoom) labels.push({ text: formatValue(value, 4), x, y: y - 4, colour });
       }
       drawing = Number.isFinite(value);
     }
     sketch.stroke(line, colour, 1.5);
+  }
+  drawLabels(context, labels);
+}
+
+/** Where the channels of a texel lie close, their numbers are stacked. */
+function drawLabels(context: CanvasRenderingContext2D, labels: readonly Label[]): void {
+  context.textAlign = 'center';
+  for (const ofTexel of Map.groupBy(labels, ({ x }) => x).values()) {
+    let above = 0;
+    for (const { text, x, y, colour } of ofTexel.toSorted((a, b) => a.y - b.y)) {
+      above = Math.max(y, above + lineHeight);
+      context.fillStyle = colour;
+      context.fillText(text, x, above);
+    }
   }
 }
 

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
-import { counted } from '../../model/counted';
 import { clamp } from '../../model/numbers';
-import { formatCount, formatValue } from '../../model/numerals';
+import { formatValue } from '../../model/numerals';
 import type { PlaneStatistics } from '../../model/trace';
 import { Button } from '../controls/button';
 import { NumberInput } from '../controls/inputs';
@@ -75,16 +74,6 @@ export function RangeBar(props: RangeBarProps): VNode {
       >
         Auto
       </Button>
-      {statistics && statistics.nan > 0 && (
-        <span class="key nan" title={`${counted(statistics.nan, 'NaN value')}, in magenta`}>
-          {formatCount(statistics.nan)} NaN
-        </span>
-      )}
-      {statistics && statistics.infinite > 0 && (
-        <span class="key infinite" title={`${counted(statistics.infinite, 'infinite value')}, in cyan`}>
-          {formatCount(statistics.infinite)} Inf
-        </span>
-      )}
     </div>
   );
 }

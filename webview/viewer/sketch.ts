@@ -33,14 +33,14 @@ export class Sketch {
     this.context.fill(path);
   }
 
-  lines(pairs: Iterable<readonly [Point, Point]>, colour: string): void {
+  lines(pairs: Iterable<readonly [Point, Point]>, colour: string, lineWidth = 1): void {
     const path = new Path2D();
     for (const pair of pairs) {
       const [from, to] = pair.map((point) => toPixel(this.projection, point)) as [Point, Point];
       path.moveTo(from.x, from.y);
       path.lineTo(to.x, to.y);
     }
-    this.stroke(path, colour, 1);
+    this.stroke(path, colour, lineWidth);
   }
 
   /** Outlines a texel, larger than life where it would be too small to see. */

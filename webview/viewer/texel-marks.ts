@@ -41,7 +41,9 @@ export function drawGrid(sketch: Sketch): void {
     line(centre.x - armX, centre.y, centre.x + armX, centre.y),
     line(centre.x, centre.y - armY, centre.x, centre.y + armY),
   ]);
-  sketch.lines(crosses, '#909090');
+  // Dark beside light, so that they show on any grey.
+  sketch.lines(crosses, '#00000060', 3);
+  sketch.lines(crosses, '#ffffffb0');
 }
 
 /** Half of the channels stand above the centre and half below, which leaves the centre clear. */

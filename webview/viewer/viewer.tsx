@@ -4,8 +4,8 @@ import { useState } from 'preact/hooks';
 import type { Image } from '../../model/images';
 import { counted } from '../../model/counted';
 import { clamp } from '../../model/numbers';
-import { formatValue, formatValues } from '../../model/numerals';
-import type { Plane } from '../../model/trace';
+import { formatCount, formatValue, formatValues } from '../../model/numerals';
+import type { Plane, PlaneStatistics } from '../../model/trace';
 import { Button } from '../controls/button';
 import { NumberInputs } from '../controls/inputs';
 import { panelState, send } from '../host';
@@ -108,6 +108,15 @@ function Exports({ plane, range }: { plane: Plane; range: Range }): VNode {
   );
 }
 
+function NotFinite({ nan, infinite }: PlaneStatistics): VNode {
+  return (
+    <>
+      {nan > 0 && <span class="key nan">{formatCount(nan)} NaN</span>}
+      {infinite > 0 && <span class="key infinite">{formatCount(infinite)} Inf</span>}
+    </>
+  );
+}
+
 function ValueAt({ source, plane, texel }: { source: Source; plane: Plane; texel: Point }): VNode | null {
   const tile = useAnswer(source.run, source.query, [
     { ...plane, x: texel.x, y: texel.y, width: 1, height: 1, step: 1 },
@@ -178,7 +187,10 @@ export function Viewer(props: ViewerProps): VNode {
             onResize={viewport.onResize}
           />
         ))}
-        <div class={isPlot(viewport.image) ? 'legend above' : 'legend'}>{props.legend}</div>
+        <div class={isPlot(viewport.image) ? 'legend above' : 'legend'}>
+          {statistics && <NotFinite {...statistics} />}
+          {props.legend}
+        </div>
       </div>
       <div class="toolbar status">
         <Readout {...props} />
