@@ -1,12 +1,14 @@
 // Who calls a device function, found by name.
 import type { Call, Declaration, FunctionDeclaration } from '../syntax/ir';
 import type { Location } from '../syntax/location';
+import { captureObstacle } from './captures';
 import type { Code } from './code';
-import { cached, DisjointSets, distinct, groupBy } from './collections';
+import { cached, DisjointSets, distinct } from './collections';
 import { callOperator, functorCalls } from './functors';
 import { isTemplateParameter, localAt, meaningsOf, qualifiedName, recordsOf } from './lookup';
-import { argumentOf, calleeOf, callOf, is, outward, type Place, placesNamed, upFrom } from './places';
-import { endOf, macroAround, readTokens, unreadTokens } from './spelling';
+import { unreadPastes } from './pastes';
+import { argumentOf, calleeOf, callOf, is, outward, type Place, placesNamed } from './places';
+import { readTokens, unreadTokens, usingAround } from './spelling';
 import { calleesOf, sideAt, sideOf } from './uses';
 
 export interface Obstacle {
@@ -48,16 +50,31 @@ function isOnlyQueried(code: Code, place: Place, depth = 0): boolean {
   return wrappers.length > 0 && wrappers.every(onlyQueries);
 }
 
+function takesAsMany(declarations: readonly FunctionDeclaration[], { arguments: { span, values } }: Call): boolean {
+  return declarations.some(({ parameters, parameterList }) => {
+    const isOpen = [parameterList, span].some((list) => list.text().includes('...'));
+    return (
+      isOpen || (values.length <= parameters.length && parameters.slice(values.length).every(({ value }) => value))
+    );
+  });
+}
+
 function isOperator(id: string): boolean {
   return /^operator\b/.test(id);
 }
 
+/** An override need not say so, and its base may depend on a template's arguments. */
+function isVirtual(code: Code, declaration: FunctionDeclaration): boolean {
+  const inherits = recordsOf(code, declaration).some(({ bases }) => bases.length > 0);
+  const namesakes = inherits ? code.declaredIn(declaration.file, declaration.name.id, 'related') : [];
+  return [declaration, ...namesakes].some(({ specifiers }) => specifiers.has('virtual'));
+}
+
 function signatureObstacle(code: Code, declaration: FunctionDeclaration): Obstacle | undefined {
-  const { name, returns, specifiers, parameterList } = declaration;
+  const { name, returns } = declaration;
   const at = name.span.shown();
   if (!returns) return { at, reason: `\`${name.id}\` is a constructor or a destructor` };
-  if (specifiers.has('virtual')) return { at, reason: `\`${name.id}\` is virtual` };
-  return macroAround(code, endOf(parameterList)) && { at, reason: `a macro writes the parameters of \`${name.id}\`` };
+  return isVirtual(code, declaration) ? { at, reason: `\`${name.id}\` is virtual` } : undefined;
 }
 
 export class CallGraph {
@@ -81,7 +98,10 @@ export class CallGraph {
       .filter((found): found is FunctionDeclaration => found.kind === 'function' && found.name.id === id);
     const sites = id === callOperator ? functorCalls(code, file) : undefined;
     const sets = new DisjointSets<FunctionDeclaration>();
-    for (const same of [...groupBy(declarations, qualifiedName).values(), ...(sites ?? []).map(({ meant }) => meant)])
+    for (const same of [
+      ...Map.groupBy(declarations, qualifiedName).values(),
+      ...(sites ?? []).map(({ meant }) => meant),
+    ])
       sets.join(same);
     const families = sets.partition(declarations).map((members): Family => {
       const calls = sites?.filter(({ meant }) => members.includes(meant[0]!)).map(({ call }) => call) ?? [];
@@ -104,7 +124,7 @@ export class CallGraph {
       .flatMap((file) => code.declaring(file, id))
       .filter((found): found is FunctionDeclaration => found.kind === 'function' && sideOf(code, found) !== 'host');
     const sets = new DisjointSets<Declaration>();
-    for (const same of groupBy(declarations, qualifiedName).values()) {
+    for (const same of Map.groupBy(declarations, qualifiedName).values()) {
       for (const one of same) sets.join([one, ...this.twinsOf(one, same)]);
     }
     const sites = files
@@ -114,7 +134,7 @@ export class CallGraph {
         sets.join(meant);
         return meant.length > 0 ? [{ place, meant: meant[0]! }] : [];
       });
-    const sitesBySet = groupBy(sites, ({ meant }) => sets.find(meant));
+    const sitesBySet = Map.groupBy(sites, ({ meant }) => sets.find(meant));
     const families = new Map<Declaration, Family>();
     for (const members of sets.partition(declarations) as FunctionDeclaration[][]) {
       const places = sitesBySet.get(sets.find(members[0]!))?.map(({ place }) => place) ?? [];
@@ -178,23 +198,23 @@ export class CallGraph {
     const at = place.node.span.shown();
     const call = callOf(place)?.node;
     if (!call) return isOnlyQueried(code, place) ? undefined : { at, reason: `\`${id}\` is used through a pointer` };
+    // CUDA's own functions are not in the project, and can share a name with these: `norm`, `min`.
+    if (!takesAsMany(declarations, call)) return { at, reason: `this may call another \`${id}\`` };
     if (call.launch) return undefined;
     if (sideAt(code, place) === 'host') return { at, reason: `host code calls \`${id}\`` };
     const isDefinedHere = declarations.some(({ hasBody, file }) => hasBody && code.related(place.owner.file).has(file));
-    return isDefinedHere ? lambdaObstacle(place) : { at, reason: `\`${id}\` is called from another translation unit` };
+    return isDefinedHere
+      ? captureObstacle(code, place)
+      : { at, reason: `\`${id}\` is called from another translation unit` };
   }
 
   private unreadObstacle(id: string, declarations: readonly FunctionDeclaration[]): Obstacle | undefined {
     const { code } = this;
     const files = distinct(declarations.flatMap(({ file }) => [...code.related(file)]));
     const read = readTokens(code, files, id);
-    const unread = files.flatMap((file) => unreadTokens(code, file, id, read)).find(({ where }) => where !== 'dormant');
+    const unread = files
+      .flatMap((file) => [...unreadTokens(code, file, id, read), ...unreadPastes(code, file, id, 'called')])
+      .find(({ where, at }) => where !== 'dormant' && !usingAround(code, at));
     return unread && { at: unread.at, reason: `this use of \`${id}\` could not be read` };
   }
-}
-
-/** A lambda sees a new parameter of its function only if it captures by default. */
-export function lambdaObstacle(place: Place): Obstacle | undefined {
-  const closed = upFrom(place).find((at) => is(at, 'lambda') && !/^\[\s*[&=]\s*[,\]]/.test(at.node.span.text()));
-  return closed && { at: closed.node.span.shown(), reason: 'this lambda does not capture by default' };
 }

@@ -1,6 +1,6 @@
 import type { Declaration, SourceFile, Sources } from '../syntax/ir';
 import type { Location } from '../syntax/location';
-import { cached, distinct, groupBy } from './collections';
+import { cached, distinct } from './collections';
 import { type NamedNode, type Place, placesNamed } from './places';
 import { type FileText, textOf } from './file-text';
 
@@ -53,7 +53,7 @@ export class Code {
 
   declaring(path: string, id: string): readonly Declaration[] {
     if (!this.sources.mayMention(path, id)) return [];
-    const byId = cached(this.declarationsById, path, () => groupBy(this.declarations(path), ({ name }) => name.id));
+    const byId = cached(this.declarationsById, path, () => Map.groupBy(this.declarations(path), ({ name }) => name.id));
     return byId.get(id) ?? [];
   }
 
@@ -86,6 +86,10 @@ export class Code {
       const roots = includers.filter((file) => this.sources.includers(file).length === 0);
       return roots.length > 0 ? roots : [path];
     });
+  }
+
+  isCompiledAsC(path: string): boolean {
+    return this.units(path).some((unit) => unit.endsWith('.c'));
   }
 
   /** The files that share a translation unit with it. */

@@ -14,12 +14,6 @@ export function distinct<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 
-export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) cached(groups, keyOf(item), () => []).push(item);
-  return groups;
-}
-
 /** The one value that all items share, if there is one. */
 export function agreed<Item>(items: Iterable<Item>): Item | undefined {
   const values = distinct(items);
@@ -42,6 +36,6 @@ export class DisjointSets<Item> {
   }
 
   partition(items: Iterable<Item>): Item[][] {
-    return [...groupBy(items, (item) => this.find(item)).values()];
+    return [...Map.groupBy(items, (item) => this.find(item)).values()];
   }
 }

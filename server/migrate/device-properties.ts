@@ -2,7 +2,6 @@
 import type { Call, Expression, Variable } from '../syntax/ir';
 import type { Location, TextEdit } from '../syntax/location';
 import type { Code } from './code';
-import { groupBy } from './collections';
 import { innermost } from './legacy-types';
 import { meaningsOf } from './lookup';
 import type { Note } from './migration';
@@ -94,7 +93,11 @@ function portReads(code: Code, reads: readonly Read[]): TextEdit[] | undefined {
     return undefined;
   if (variable.value && variable.value.kind !== 'braces') return undefined;
   const others = named.filter(
-    (place) => is(place, 'name') && meaningsOf(code, place).includes(variable) && !is(place.parent, 'member'),
+    (place) =>
+      is(place, 'name') &&
+      meaningsOf(code, place).includes(variable) &&
+      !is(place.parent, 'member') &&
+      !is(outward(place).parent, 'sizeof'),
   );
   const calls = others.map((place) => argumentOf(outward(place, true))?.call);
   const fills = calls.filter((call) => call && isFill(call.node));
@@ -131,11 +134,11 @@ export function devicePropertyRemovals(code: Code, mentioning: (...ids: string[]
   const reads = mentioning(...attributes.keys()).flatMap((file) => readsIn(code, file));
   const edits: TextEdit[] = [];
   const notes: Note[] = [];
-  for (const same of groupBy(
+  for (const same of Map.groupBy(
     reads,
     ({ variable, place }) => `${place.node.name.id} ${keyOf(variable.name.span.shown())}`,
   ).values()) {
-    const ported = groupBy(same, ({ variable }) => variable).values();
+    const ported = Map.groupBy(same, ({ variable }) => variable).values();
     const byReading = [...ported].map((some) => portReads(code, some));
     const { name, span } = same[0]!.place.node;
     const message = `CUDA 13 removed \`cudaDeviceProp::${name.id}\`. Ask \`cudaDeviceGetAttribute\` for \`${attributes.get(name.id)}\`.`;

@@ -8,7 +8,7 @@ import type {
 } from '../syntax/ir';
 import { lastAtOrBefore } from '../syntax/lines';
 import type { Location } from '../syntax/location';
-import { cached, groupBy } from './collections';
+import { cached } from './collections';
 
 export function covers(outer: Location, offset: number): boolean {
   return outer.start <= offset && offset < outer.end;
@@ -43,7 +43,7 @@ export class FileText {
 
   /** Of every token that reads `text`. */
   indexesOf(text: string): readonly number[] {
-    this.indexesByText ??= groupBy(this.tokens.keys(), (index) => this.tokens[index]!.text);
+    this.indexesByText ??= Map.groupBy(this.tokens.keys(), (index) => this.tokens[index]!.text);
     return this.indexesByText.get(text) ?? [];
   }
 
@@ -85,6 +85,19 @@ export class FileText {
   isInComment(offset: number): boolean {
     this.comments ??= this.source.comments();
     return this.comments.some(({ at }) => at.start < offset && offset < at.end);
+  }
+
+  /** The comments of a stretch that is being replaced, as text to follow its replacement. */
+  commentsIn(stretch: Location): string {
+    this.comments ??= this.source.comments();
+    const inside = this.comments.filter(({ at }) => covers(stretch, at.start));
+    return inside.map(({ text }) => ` ${text}${text.startsWith('//') ? this.lineEnd : ''}`).join('');
+  }
+
+  inlineNamespaces(): string[] {
+    return this.indexesOf('namespace').flatMap((index) =>
+      this.word(index - 1) === 'inline' ? this.word(index + 1) : [],
+    );
   }
 
   braceDepthAt(offset: number): number {

@@ -7,6 +7,7 @@ import { declaredAt, type Holder } from './holders';
 import { redeclares } from './linkage';
 import type { NamedNode } from './places';
 import type { Draft } from './plan';
+import { wrap } from './rewrite-names';
 import {
   after,
   argumentInMacro,
@@ -17,6 +18,7 @@ import {
   pastedUpTo,
   startOf,
   tokenOf,
+  usingAround,
 } from './spelling';
 import type { Use } from './uses';
 
@@ -33,7 +35,12 @@ function declareHandle(draft: Draft, holder: Holder, declaration: Variable): voi
   const { code } = draft;
   const semicolon = lastTokenOf(code, declaration.span).at;
   const isInMacro = macroAround(code, semicolon) !== undefined;
-  const name = isInMacro ? nameInMacro(code, declaration) : holder.id;
+  const written = declaration.name.span.editable();
+  const name = isInMacro
+    ? nameInMacro(code, declaration)
+    : written
+      ? code.text(written.file).slice(written)
+      : holder.id;
   draft.writeAfter(
     holder,
     semicolon,
@@ -47,12 +54,12 @@ function suffixSite({ name }: NamedNode): Location {
   return endOf(name.span);
 }
 
-/** For a name that host code shares: replaces the macro call that gives it, or pastes inside the macro that fetches. */
+/** For a name that host code shares: wraps the macro call that gives it, or pastes inside the macro that fetches. */
 function renameIndirectly(draft: Draft, holder: Holder, use: Use, inMacro: Location | undefined): void {
   const { span } = use.place.node;
   const written = span.editable();
   if (written && draft.code.text(written.file).slice(written) !== span.text())
-    draft.write(holder, written, span.text() + suffix);
+    wrap(draft, holder, span, 'TEXBIND_HANDLE(', ')');
   else if (inMacro) draft.write(holder, after(inMacro), `##${suffix}`, 'handle');
   else
     draft.plan.refuse(holder, {
@@ -90,7 +97,10 @@ export function declareGlobal(draft: Draft, holder: Holder): void {
     if (redeclares(code, holder, declaration) !== 'always') declareHandle(draft, holder, declaration);
   }
   for (const { at, role } of hiddenUsesOf(code, holder)) {
-    if (role === 'device') draft.write(holder, after(at), suffix, 'handle');
+    if (role === 'device')
+      draft.write(holder, after(at), code.text(at.file).slice(at) === holder.id ? suffix : `##${suffix}`, 'handle');
+    const using = role === 'import' && usingAround(code, at);
+    if (using) draft.writeAfter(holder, using, `${code.text(at.file).slice({ ...using, end: at.end })}${suffix};`);
     if (role === 'field') plan.refuse(holder, { at, reason: 'this use of a sampler field could not be read' });
   }
 }

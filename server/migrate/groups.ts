@@ -1,18 +1,13 @@
 // What must be ported together: references that share a typedef, a helper or a macro.
 import type { Code } from './code';
-import { DisjointSets, distinct, groupBy } from './collections';
+import { DisjointSets, distinct } from './collections';
 import type { Holder, Mention } from './holders';
 import { isErased } from './legacy-types';
 import { functionAround, type Place } from './places';
 import type { Subject } from './plan';
 import { keyOf, startOf } from './spelling';
 import type { ApiCall, Survey } from './survey';
-import type { Use } from './uses';
-
-/** Whether the use hands the reference on, so that its own name no longer shows where it goes. */
-export function escapes({ role }: Use): boolean {
-  return role === 'argument' || role === 'launch' || role === 'other';
-}
+import { escapes } from './uses';
 
 export class Groups {
   readonly sets = new DisjointSets<Subject>();
@@ -52,6 +47,11 @@ export class Groups {
     return (call && this.holdersByCall.get(call)) ?? name.owner.file;
   }
 
+  /** Those of `files` that are ported together with a holder. */
+  filesWith(holder: Holder): string[] {
+    return this.files.filter((file) => this.sets.find(file) === this.sets.find(holder));
+  }
+
   private filesNear(file: string): string[] {
     return this.files.filter((other) => this.code.related(file).has(other));
   }
@@ -59,7 +59,7 @@ export class Groups {
   private joinFiles(shared: readonly Mention[]): void {
     for (const file of this.files) this.sets.join(this.filesNear(file));
     const linked = shared.filter(({ place }) => functionAround(place)?.specifiers.has('static') === false);
-    for (const same of groupBy(linked, ({ place }) => functionAround(place)!.name.id).values()) {
+    for (const same of Map.groupBy(linked, ({ place }) => functionAround(place)!.name.id).values()) {
       if (same.some(({ place }) => !functionAround(place)!.hasBody))
         this.sets.join(same.map(({ place }) => place.owner.file));
     }
@@ -71,13 +71,13 @@ export class Groups {
       ...mentions.map((mention) => ({ name: mention.place.node.name, subject: this.subjectOf(mention) })),
       ...calls.map((call) => ({ name: call.name.node.name, subject: this.subjectOfCall(call) })),
     ];
-    for (const same of groupBy(tokens, ({ name }) => keyOf(startOf(name.span))).values()) {
+    for (const same of Map.groupBy(tokens, ({ name }) => keyOf(startOf(name.span))).values()) {
       this.sets.join(same.map(({ subject }) => subject));
     }
     const fetches = this.survey.holders.flatMap((holder) =>
       holder.uses.flatMap(({ role, call }) => (role === 'fetch' ? [{ holder, call: call!.node }] : [])),
     );
-    for (const same of groupBy(fetches, ({ call }) => keyOf(startOf(call.arguments.span))).values()) {
+    for (const same of Map.groupBy(fetches, ({ call }) => keyOf(startOf(call.arguments.span))).values()) {
       this.sets.join(same.map(({ holder }) => holder));
     }
   }

@@ -2,7 +2,7 @@
 import type { FunctionDeclaration, Variable } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import type { Code } from './code';
-import { DisjointSets, distinct, groupBy } from './collections';
+import { DisjointSets, distinct } from './collections';
 import { conditionsAt, contradict } from './conditions';
 import { isErased, type LegacyType, type NamedType } from './legacy-types';
 import { meaningsOf, qualifiedName } from './lookup';
@@ -87,7 +87,7 @@ function holderOf(code: Code, mentions: readonly Mention[], readings: readonly U
 function parametersOf(code: Code, mentions: readonly Mention[]): Holder[] {
   const positionOf = (mention: Mention): string =>
     `${functionOf(mention).name.id} ${functionOf(mention).parameters.indexOf(mention.holds!.variable)}`;
-  return [...groupBy(mentions, positionOf).values()].map((same) => {
+  return [...Map.groupBy(mentions, positionOf).values()].map((same) => {
     const places = same.flatMap(({ place, holds }) =>
       placesNamed(place.owner, holds!.variable.name.id).filter(
         (named) => is(named, 'name') && meaningsOf(code, named).includes(holds!.variable),
@@ -142,7 +142,7 @@ function namesakesOf(code: Code, id: string, mentions: readonly Mention[]): Hold
     sets.join(meant);
     uses.push({ use, of: meant[0]! });
   }
-  const usesBySet = groupBy(uses, ({ of }) => sets.find(of));
+  const usesBySet = Map.groupBy(uses, ({ of }) => sets.find(of));
   return sets
     .partition(mentions)
     .map((same) => holderOf(code, same, usesBySet.get(sets.find(same[0]!))?.map(({ use }) => use) ?? []));
@@ -151,7 +151,7 @@ function namesakesOf(code: Code, id: string, mentions: readonly Mention[]): Hold
 export function holdersOf(code: Code, mentions: readonly Mention[]): Holder[] {
   const holding = mentions.filter(({ holds }) => holds);
   const isParameter = ({ holds }: Mention): boolean => holds!.kind === 'parameter';
-  const byId = groupBy(
+  const byId = Map.groupBy(
     holding.filter((mention) => !isParameter(mention)),
     ({ holds }) => holds!.variable.name.id,
   );

@@ -1,6 +1,8 @@
 // Ports texture and surface references to objects. Pure: sources in, edits and a report out.
+import { headerNamespace } from '../../model/reference-names';
 import type { Sources } from '../syntax/ir';
 import type { Location, TextEdit } from '../syntax/location';
+import { rewriteArrayFrees } from './array-frees';
 import { CallGraph } from './call-graph';
 import { Code } from './code';
 import { distinct } from './collections';
@@ -11,8 +13,8 @@ import { Groups } from './groups';
 import { headerEdits, headerFor, includeEdits } from './header';
 import { hiddenUsesOf } from './hidden-uses';
 import type { Holder } from './holders';
-import { updateMirrors } from './late-state';
-import { headerNamespace } from './legacy-api';
+import { refuseIfFiltered } from './integer-filter';
+import { updateMirror } from './late-state';
 import { isShared, rewriteLinkage } from './linkage';
 import type { Migration, MigrationOptions, Scope } from './migration';
 import { Draft, Plan, type Subject } from './plan';
@@ -20,7 +22,7 @@ import { refuseUnsafe } from './refusals';
 import { otherRemovals } from './removals';
 import { report } from './report';
 import { rewriteNames, rewriteUnread } from './rewrite-names';
-import { rewriteUses } from './rewrite-uses';
+import { isMirrored, rewriteUses } from './rewrite-uses';
 import { type Survey, survey } from './survey';
 import { Threading } from './threading';
 
@@ -87,7 +89,7 @@ class Migrator {
     private readonly mayEdit: (path: string) => boolean,
   ) {
     [this.code, this.survey, this.groups] = [code, found, groups];
-    this.plan = new Plan(groups.sets, subjectsIn(scope, found, groups));
+    this.plan = new Plan(groups, subjectsIn(scope, found, groups));
     this.threading = new Threading(code, graph, (holder) => isShared(code, holder, companions.isRelocatable));
     refuseUnsafe(code, found, groups, companions, this.plan);
   }
@@ -121,7 +123,11 @@ class Migrator {
       references.filter((reference) => plan.isThreaded(reference)),
     );
     for (const reference of references.filter((each) => plan.globals.has(each))) declareGlobal(draft, reference);
-    updateMirrors(draft, this.survey, this.groups, holders);
+    for (const holder of holders.filter((each) => isMirrored(plan, each))) {
+      refuseIfFiltered(draft, holder);
+      updateMirror(draft, holder);
+    }
+    for (const holder of holders) rewriteArrayFrees(draft, holder, this.mayEdit);
     return draft;
   }
 

@@ -1,10 +1,10 @@
 // Which types are texture or surface references, through any typedefs.
 import { isSurfaceAccess, type FetchFunction } from '../../model/fetch-functions';
+import { erasedTypes, templateTypes } from '../../model/reference-names';
 import { builtInType, channelsOf, texelTypeOf } from '../flow/types';
 import type { Alias, Declaration, Expression, Type } from '../syntax/ir';
 import type { Code } from './code';
 import { agreed } from './collections';
-import { erasedTypes, templateTypes } from './legacy-api';
 import { isTemplateParameter, meaningsIn, meaningsOf } from './lookup';
 import type { Place } from './places';
 
@@ -77,6 +77,14 @@ function builtInNameOf(code: Code, type: Type | Expression, owner: Declaration, 
 function isLiteral(code: Code, argument: Type | Expression): boolean {
   const at = argument.span.spelled();
   return at !== undefined && code.text(at.file).slice(at) === argument.span.text();
+}
+
+/** Whether a fetch gives whole numbers. */
+export function readsIntegers(code: Code, { written, owner }: LegacyType): boolean {
+  const [texel, , mode] = written.name.templateArguments ?? [];
+  const builtIn = texel && builtInType(builtInNameOf(code, texel, owner) ?? '');
+  const numeric = builtIn && channelsOf(builtIn)?.element.numeric;
+  return (numeric === 'signed' || numeric === 'unsigned') && (!mode || mode.span.text() === 'cudaReadModeElementType');
 }
 
 /** The `T` of `tex2D<T>` that reads what the reference read, as `user` can spell it. Undefined where that is unsure. */

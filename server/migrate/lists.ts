@@ -1,11 +1,11 @@
 // Adds items to a list of parameters or arguments, in plain code or through macros.
-import type { Call, Span } from '../syntax/ir';
+import type { Call, FunctionDeclaration, Span } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import type { Code } from './code';
 import { armsAround } from './conditions';
 import type { FileText } from './file-text';
 import { callsIn } from './places';
-import { after, before, endOf, keyOf, macroAround, startOf } from './spelling';
+import { after, before, declarationsUsing, endOf, keyOf, macroAround, startOf } from './spelling';
 
 export interface Item {
   readonly text: string;
@@ -20,9 +20,14 @@ export interface List {
   readonly growsAtFront: boolean;
 }
 
+function bracketOf({ span, growsAtFront }: List): Location {
+  return growsAtFront ? startOf(span) : endOf(span);
+}
+
 /** Where new items go, replacing a lone `void`. */
-function siteIn(code: Code, { span, items, growsAtFront }: List): Location {
-  const bracket = growsAtFront ? startOf(span) : endOf(span);
+function siteIn(code: Code, list: List): Location {
+  const { items, growsAtFront } = list;
+  const bracket = bracketOf(list);
   const text = code.text(bracket.file);
   const index = text.indexAt(growsAtFront ? bracket.start : bracket.start - 1);
   const neighbour = text.tokens[index + (growsAtFront ? 1 : -1)]!;
@@ -57,27 +62,20 @@ export function argumentsOf({ arguments: { span, values } }: Call, growsAtFront:
   return { span, items: values, growsAtFront };
 }
 
-/** Every call whose arguments would grow by an insertion at `site`, which is inside a `#define`. */
-export function callsThrough(code: Code, site: Location, growsAtFront: boolean): Call[] {
+export function parametersOf({ parameterList, parameters }: FunctionDeclaration, growsAtFront: boolean): List {
+  return { span: parameterList, items: parameters, growsAtFront };
+}
+
+/** Every list that would grow by an insertion at `site`, which is inside a `#define`. */
+export function listsThrough(code: Code, site: Location, growsAtFront: boolean): List[] {
   const macro = macroAround(code, site)!;
-  const macros = new Set([macro.name.text]);
-  for (const name of macros) {
-    const definitions = code.mentioning(name).flatMap((file) => code.text(file).macros);
-    for (const { name: user, body } of definitions) if (body.some(({ text }) => text === name)) macros.add(user.text);
-  }
-  return code.mentioning(...macros).flatMap((file) => {
-    const text = code.text(file);
-    const uses = [...macros].flatMap((name) => text.indexesOf(name)).map((index) => text.tokens[index]!.at.start);
-    const users = code
-      .declarations(file)
-      .filter(({ span }) => uses.some((use) => span.shown().start <= use && use < span.shown().end));
-    const calls = users.flatMap(callsIn).map(({ node }) => node);
-    const isWrittenThere = (call: Call): boolean =>
-      macroAround(code, growsAtFront ? startOf(call.arguments.span) : endOf(call.arguments.span)) === macro;
-    return calls.filter(
-      (call) => isWrittenThere(call) && keyOf(siteOf(code, argumentsOf(call, growsAtFront))) === keyOf(site),
-    );
-  });
+  const growsThere = (list: List): boolean =>
+    macroAround(code, bracketOf(list)) === macro && keyOf(siteOf(code, list)) === keyOf(site);
+  const users = declarationsUsing(code, macro);
+  return [
+    ...users.flatMap((user) => (user.kind === 'function' ? parametersOf(user, growsAtFront) : [])),
+    ...users.flatMap(callsIn).map(({ node }) => argumentsOf(node, growsAtFront)),
+  ].filter(growsThere);
 }
 
 /** What stands between items: a new line where the last one has a line to itself. */

@@ -1,5 +1,5 @@
 // C++ name lookup, as far as telling one declaration of a name from another needs it.
-import type { Declaration, Name, RecordDeclaration, Span, Statement, Type, Using } from '../syntax/ir';
+import type { Declaration, Name, RecordDeclaration, Statement, Type, Using } from '../syntax/ir';
 import type { IrNode } from '../syntax/walk';
 import type { Code } from './code';
 import { distinct } from './collections';
@@ -11,8 +11,8 @@ export interface Path {
   readonly id: string;
 }
 
-function pathOf({ name, span }: { readonly name: Name; readonly span: Span }): Path {
-  const root = span.text().startsWith('::') ? [''] : [];
+function pathOf({ name }: { readonly name: Name }): Path {
+  const root = name.isGlobal ? [''] : [];
   return { qualifiers: [...root, ...name.qualifiers.map(({ id }) => id)], id: name.id };
 }
 
@@ -118,20 +118,28 @@ function endsWith(scope: readonly string[], tail: readonly string[]): boolean {
 
 function inNamespaces(code: Code, path: Path, place: Place, candidates: readonly Declaration[]): Declaration[] {
   if (candidates.length === 0) return [];
+  const inline = candidates.flatMap(({ file, namespaces }) =>
+    namespaces.length > 0 ? code.text(file).inlineNamespaces() : [],
+  );
+  const withoutInline = (scope: readonly string[]): string[] => scope.filter((id) => !inline.includes(id));
   const qualifiers = path.qualifiers.filter((id) => id !== '');
   const around = path.qualifiers[0] === '' ? [] : scopeOf(place.owner);
   for (let depth = around.length; depth >= 0; depth--) {
-    const wanted = [...around.slice(0, depth), ...qualifiers].join();
-    const found = candidates.filter((candidate) => scopeOf(candidate).join() === wanted);
+    const wanted = withoutInline([...around.slice(0, depth), ...qualifiers]).join();
+    const found = candidates.filter((candidate) => withoutInline(scopeOf(candidate)).join() === wanted);
     if (found.length > 0) return found;
   }
   const [first, ...rest] = qualifiers;
-  const opened = usingsAt(code, place).flatMap(({ kind, target, alias }) => {
+  const usings = usingsAt(code, place);
+  const opened = usings.flatMap(({ kind, alias, target: [head, ...tail] }) => {
+    const target = [...(usings.find((other) => other.alias === head)?.target ?? [head!]), ...tail];
     if (kind === 'namespace') return [[...target, ...qualifiers]];
     if (kind === 'alias') return alias === first ? [[...target, ...rest]] : [];
     return !first && target.at(-1) === path.id ? [target.slice(0, -1)] : [];
   });
-  return candidates.filter((candidate) => opened.some((tail) => endsWith(scopeOf(candidate), tail)));
+  return candidates.filter((candidate) =>
+    opened.some((tail) => endsWith(withoutInline(scopeOf(candidate)), withoutInline(tail))),
+  );
 }
 
 function inClasses(code: Code, path: Path, place: Place): Declaration[] {

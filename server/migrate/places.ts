@@ -23,7 +23,7 @@ function indexOf(owner: Declaration): Index {
   return cached(indexes, owner, () => {
     const index: Index = { named: new Map(), calls: [] };
     const trail: Place[] = [];
-    walk(owner, (node, ancestors) => {
+    const visit = (node: IrNode, ancestors: readonly IrNode[]): boolean => {
       // Members are owners themselves, so that a method's body is parsed only when it matters.
       if (owner.kind !== 'function' && node !== owner && 'parent' in node && node.parent) return false;
       const place = { node, parent: trail[ancestors.length - 1], owner };
@@ -31,7 +31,11 @@ function indexOf(owner: Declaration): Index {
       if ('name' in node) cached(index.named, node.name.id, () => []).push(place as Place<NamedNode>);
       if (node.kind === 'call') index.calls.push(place as Place<Call>);
       return true;
-    });
+    };
+    walk(owner, visit);
+    for (const { type } of owner.templateParameters ?? []) {
+      if (type) walk(type, (node, ancestors) => visit(node, [owner, ...ancestors]));
+    }
     return index;
   });
 }

@@ -2,7 +2,8 @@
 import type { Location, TextEdit } from '../syntax/location';
 import type { Obstacle } from './call-graph';
 import type { Code } from './code';
-import { cached, type DisjointSets, groupBy } from './collections';
+import { cached } from './collections';
+import type { Groups } from './groups';
 import type { Section } from './header';
 import type { Holder } from './holders';
 
@@ -21,14 +22,14 @@ export class Plan {
   revision = 0;
 
   constructor(
-    private readonly groups: DisjointSets<Subject>,
+    readonly groups: Groups,
     scope: readonly Subject[],
   ) {
-    this.groupsInScope = new Set(scope.map((subject) => groups.find(subject)));
+    this.groupsInScope = new Set(scope.map((subject) => groups.sets.find(subject)));
   }
 
   isInScope(subject: Subject): boolean {
-    return this.groupsInScope.has(this.groups.find(subject));
+    return this.groupsInScope.has(this.groups.sets.find(subject));
   }
 
   isPorted(subject: Subject): boolean {
@@ -37,11 +38,11 @@ export class Plan {
 
   /** Its own refusal, or that of something which it cannot be ported without. */
   refusalOf(subject: Subject): Obstacle | undefined {
-    return this.refusals.get(subject) ?? this.refusalsByGroup.get(this.groups.find(subject));
+    return this.refusals.get(subject) ?? this.refusalsByGroup.get(this.groups.sets.find(subject));
   }
 
   areTogether(one: Subject, other: Subject): boolean {
-    return this.groups.find(one) === this.groups.find(other);
+    return this.groups.sets.find(one) === this.groups.sets.find(other);
   }
 
   isThreaded(holder: Holder): boolean {
@@ -61,7 +62,7 @@ export class Plan {
   refuse(subject: Subject, obstacle: Obstacle): void {
     if (!this.refusalOf(subject)) this.revision++;
     cached(this.refusals, subject, () => obstacle);
-    cached(this.refusalsByGroup, this.groups.find(subject), () => obstacle);
+    cached(this.refusalsByGroup, this.groups.sets.find(subject), () => obstacle);
   }
 }
 
@@ -112,11 +113,11 @@ export class Draft {
         .map(({ subject }) => subject)
         .filter((subject) => typeof subject !== 'string' && this.plan.isThreaded(subject)),
     );
-    const sites = groupBy(this.claims, ({ file, start, end, purpose }) => `${start} ${end} ${purpose} ${file}`);
+    const sites = Map.groupBy(this.claims, ({ file, start, end, purpose }) => `${start} ${end} ${purpose} ${file}`);
     for (const claims of sites.values()) {
       if (claims.some(({ text }) => text !== claims[0]!.text)) this.giveWay(claims, threaded);
     }
-    for (const edits of groupBy(this.edits() as Claim[], ({ file }) => file).values()) {
+    for (const edits of Map.groupBy(this.edits() as Claim[], ({ file }) => file).values()) {
       edits.sort((one, other) => one.start - other.start || one.end - other.end);
       for (const [index, edit] of edits.slice(1).entries()) {
         const earlier = edits[index]!;

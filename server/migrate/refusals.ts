@@ -1,17 +1,18 @@
 // References that cannot be ported safely, whichever way their handle travels.
+import { legacyFunctions } from '../../model/reference-names';
 import type { Obstacle } from './call-graph';
 import type { Code } from './code';
+import { distinct } from './collections';
 import type { Companions } from './companions';
 import type { Groups } from './groups';
 import { hiddenUsesOf } from './hidden-uses';
 import { declaredAt, type Holder } from './holders';
-import { legacyFunctions } from './legacy-api';
-import { meaningsOf } from './lookup';
+import { isTemplateParameter, meaningsOf } from './lookup';
 import { isOpenCvBind } from './opencv';
-import { bare, calleeOf, is, outward } from './places';
+import { bare, is, outward, type Place } from './places';
 import type { Plan } from './plan';
 import type { ApiCall, Survey } from './survey';
-import type { Use } from './uses';
+import { sideOf, type Use, useAt } from './uses';
 
 /** Whether the project's host code may bind it. */
 export function mayBeBound(code: Code, holder: Holder): boolean {
@@ -32,14 +33,24 @@ function namesKnownToDriver(code: Code): Set<string> {
   return new Set(names.flatMap((name) => (name.kind === 'string' ? [name.value] : [])));
 }
 
+/** A class may be meant for either side, so only a host function is known to be safe. */
+function isTemplateArgumentOfDeviceCode(code: Code, place: Place): boolean {
+  const template = outward(place, true).parent;
+  if (!is(template, 'name') && !is(template, 'namedType')) return false;
+  const meanings = meaningsOf(code, template);
+  return meanings.length === 0 || meanings.some((found) => found.kind !== 'function' || sideOf(code, found) !== 'host');
+}
+
 function useRefusal(code: Code, holder: Holder, use: Use): string | undefined {
   const { role, call, place, onDevice } = use;
   if (onDevice && role === 'field') return 'device code reads one of its fields';
   if (holder.kind === 'misplaced' && (role === 'argument' || role === 'other')) return 'it is handed to other code';
-  if (holder.kind === 'staticMember' && is(place, 'member')) return 'it is a static member reached through an object';
-  if (role === 'other' && ['name', 'namedType'].includes(outward(place, true).parent?.node.kind ?? '')) {
-    return 'it is a template argument';
-  }
+
+  const typeOf = outward(place).parent;
+  const isCopied =
+    is(typeOf, 'typeOf') && (is(typeOf.parent, 'alias') || (is(typeOf.parent, 'variable') && !typeOf.parent.parent));
+  if (isCopied) return '`decltype` declares something else with its type';
+  if (role === 'other' && isTemplateArgumentOfDeviceCode(code, place)) return 'it is a template argument';
   if (role !== 'argument' || onDevice || isOpenCvBind(code, use)) return undefined;
   const { callee } = call!.node;
   const isStandard =
@@ -63,7 +74,28 @@ function unitRefusal(code: Code, holder: Holder): Obstacle | undefined {
   );
 }
 
+/** A fetch from its name that lookup cannot trace to any declaration may still mean it. */
+function lookupRefusal(code: Code, holder: Holder): Obstacle | undefined {
+  if (holder.kind !== 'reference') return undefined;
+  const lost = distinct(holder.declarations.flatMap(({ file }) => [...code.related(file)]))
+    .flatMap((file) => code.places(file, holder.id))
+    .find(
+      (place) =>
+        is(place, 'name') &&
+        useAt(code, place).role === 'fetch' &&
+        meaningsOf(code, place).length === 0 &&
+        !isTemplateParameter(place.owner, holder.id),
+    );
+  return lost && { at: lost.node.span.shown(), reason: 'it is unclear whether this names it' };
+}
+
 function holderRefusal(code: Code, holder: Holder, foreign: ReadonlyMap<string, string>): Obstacle | undefined {
+  if (
+    holder.kind === 'misplaced' &&
+    holder.declarations.some(({ parent, specifiers }) => parent && specifiers.has('static'))
+  ) {
+    return { at: declaredAt(holder), reason: 'no kernel can read a static member array' };
+  }
   const binder = foreign.get(holder.id);
   if (binder && holder.kind === 'reference' && !mayBeBound(code, holder)) {
     return { at: declaredAt(holder), reason: `${binder} binds it by name` };
@@ -72,15 +104,18 @@ function holderRefusal(code: Code, holder: Holder, foreign: ReadonlyMap<string, 
     const reason = useRefusal(code, holder, use);
     if (reason) return { at: use.place.node.span.shown(), reason };
   }
-  return holder.kind === 'staticMember' ? unitRefusal(code, holder) : undefined;
+  return holder.kind === 'staticMember' ? unitRefusal(code, holder) : lookupRefusal(code, holder);
 }
 
 /** Why a call that names no known reference cannot be ported. */
-function callRefusal(code: Code, { call }: ApiCall): Obstacle | undefined {
-  const target = call?.node.arguments.values[legacyFunctions.get(calleeOf(call.node)!.id)!.argument];
+function callRefusal(code: Code, { name, call }: ApiCall): Obstacle | undefined {
+  const { id, span } = name.node.name;
+  if (!call) return { at: span.shown(), reason: `\`${id}\` is used through a pointer` };
+  const target = call.node.arguments.values[legacyFunctions.get(id)!.argument];
   const inner = target && bare(target);
   if (inner?.kind === 'string') return { at: inner.span.shown(), reason: 'the reference is named by a string' };
-  if (inner?.kind !== 'name' || meaningsOf(code, { ...call!, node: inner, parent: call }).length > 0) return undefined;
+  if (inner?.kind !== 'name' || isTemplateParameter(call.owner, inner.name.id)) return undefined;
+  if (meaningsOf(code, { ...call, node: inner, parent: call }).length > 0) return undefined;
   return { at: inner.span.shown(), reason: `the declaration of \`${inner.name.id}\` was not found` };
 }
 
@@ -97,6 +132,14 @@ export function refuseUnsafe(code: Code, survey: Survey, groups: Groups, compani
     const subject = groups.subjectOfCall(call);
     const refusal = typeof subject === 'string' && callRefusal(code, call);
     if (refusal) plan.refuse(subject, refusal);
+  }
+  for (const { owner, node } of [
+    ...survey.mentions.map(({ place }) => place),
+    ...survey.calls.map(({ name }) => name),
+  ]) {
+    const reason = 'it is compiled as C, and the binding header is C++';
+    if (groups.files.includes(owner.file) && code.isCompiledAsC(owner.file))
+      plan.refuse(owner.file, { at: node.span.shown(), reason });
   }
   for (const file of companions.pythonBinds.length > 0 ? groups.files : []) {
     const serves = (holder: Holder): boolean => holder.kind !== 'parameter' && plan.areTogether(holder, file);

@@ -3,8 +3,11 @@ import type { Location, TextEdit } from '../syntax/location';
 import type { Code } from './code';
 import type { Companions } from './companions';
 import { devicePropertyRemovals } from './device-properties';
+import { localAt } from './lookup';
 import type { Note } from './migration';
-import { is } from './places';
+import { callOf, is } from './places';
+import { tokenOf } from './spelling';
+import { sideAt } from './uses';
 
 export interface Removals {
   readonly edits: readonly TextEdit[];
@@ -18,6 +21,14 @@ const renamed = new Map([
   ['cudaThreadSetLimit', 'cudaDeviceSetLimit'],
   ['cudaThreadGetCacheConfig', 'cudaDeviceGetCacheConfig'],
   ['cudaThreadSetCacheConfig', 'cudaDeviceSetCacheConfig'],
+]);
+
+/** Device functions that only called the intrinsic of the same name. */
+const intrinsicAliases = new Map([
+  ['saturate', '__saturatef'],
+  ...['mul24', 'umul24', 'float_as_int', 'float_as_uint', 'int_as_float', 'uint_as_float', 'syncthreads', 'trap'].map(
+    (id) => [id, `__${id}`] as const,
+  ),
 ]);
 
 const removedHeaders = new Set([
@@ -58,14 +69,14 @@ const advice = new Map([
 ]);
 
 /** Whether the project declares or defines the name itself, as a shim does. */
-function isDefinedNear(code: Code, file: string, id: string): boolean {
+function isDefinedNear(code: Code, file: string, id: string, reach: 'included' | 'related' = 'included'): boolean {
   const definesMacro = (near: string): boolean =>
     code.sources.mayMention(near, id) &&
     code
       .text(near)
       .source.macros()
       .some(({ name }) => name.text === id);
-  return [...code.included(file)].some(definesMacro) || code.declaredIn(file, id, 'included').length > 0;
+  return [...code[reach](file)].some(definesMacro) || code.declaredIn(file, id, reach).length > 0;
 }
 
 /** The places of a name; in a `#define` that pastes it, as `cuda(ThreadSynchronize())` does, its tail. */
@@ -78,6 +89,16 @@ function renames(code: Code, file: string, id: string, replacement: string): Tex
     .filter((index) => text.word(index - 2) === 'cuda' && text.word(index - 1) === '(');
   const edits = [...whole, ...tails.map((index) => ({ ...text.tokens[index]!.at, text: replacement.slice(prefix) }))];
   return edits.length > 0 && isDefinedNear(code, file, id) ? [] : edits;
+}
+
+/** These are common words, so each must be a call in device code of something that the project never declares. */
+function intrinsicRenames(code: Code, file: string, id: string, replacement: string): TextEdit[] {
+  if (code.text(file).indexesOf(id).length === 0 || isDefinedNear(code, file, id, 'related')) return [];
+  return code.places(file, id).flatMap((place) => {
+    const isCall = is(place, 'name') && place.node.name.qualifiers.length === 0 && callOf(place) && !localAt(place, id);
+    const token = isCall && ['kernel', 'device'].includes(sideAt(code, place)) && tokenOf(code, place.node.name);
+    return token && token.file === file ? [{ ...token, text: replacement }] : [];
+  });
 }
 
 function headerRemovals(code: Code, file: string): TextEdit[] {
@@ -114,6 +135,9 @@ export function otherRemovals(code: Code, files: ReadonlySet<string>, companions
       ),
       ...mentioning(...[...removedHeaders].map((header) => header.split('.')[0]!)).flatMap((file) =>
         headerRemovals(code, file),
+      ),
+      ...[...intrinsicAliases].flatMap(([id, replacement]) =>
+        mentioning(id).flatMap((file) => intrinsicRenames(code, file, id, replacement)),
       ),
       ...properties.edits,
     ],

@@ -1,15 +1,16 @@
 // Replaces the removed types and functions by those of the binding header.
+import { erasedTypes, headerNamespace, templateTypes } from '../../model/reference-names';
 import type { Span } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import type { Code } from './code';
 import type { Groups } from './groups';
 import { functionOf, type Holder, type Mention } from './holders';
-import { erasedTypes, headerNamespace, inHeader, replacementOf, templateTypes } from './legacy-api';
+import { inHeader, replacementOf } from './legacy-api';
 import { isErased, objectTypeOf } from './legacy-types';
 import { isTemplateParameter } from './lookup';
 import { contains, is, placesNamed } from './places';
 import type { Draft, Subject } from './plan';
-import { after, before, tokenOf } from './spelling';
+import { after, before, endOf, tokenOf } from './spelling';
 import type { ApiCall, Survey } from './survey';
 import { sideAt, useAt } from './uses';
 
@@ -55,6 +56,11 @@ function passObjects(draft: Draft, subject: Subject, { place }: Mention): void {
   }
 }
 
+/** An array at namespace scope is filled by the host and read by kernels. */
+function spaceOf({ holds }: Mention): string {
+  return holds!.kind === 'misplaced' && !holds!.variable.parent ? '__managed__ ' : '';
+}
+
 function rewriteMention(draft: Draft, groups: Groups, mention: Mention): void {
   const { code, plan } = draft;
   const { place, types } = mention;
@@ -62,7 +68,7 @@ function rewriteMention(draft: Draft, groups: Groups, mention: Mention): void {
   const type = place.node;
   if (becomesObject(draft, groups.holderOf(mention))) {
     const at = type.span.spelled();
-    if (at) draft.write(subject, at, objectTypeOf(types));
+    if (at) draft.write(subject, at, spaceOf(mention) + objectTypeOf(types) + code.text(at.file).commentsIn(at));
     else plan.refuse(subject, { at: type.span.shown(), reason: 'several macros write its type together' });
     return;
   }
@@ -97,8 +103,10 @@ function rewritePastedCall(draft: Draft, subject: Subject, { name, call }: ApiCa
 function rewriteCall(draft: Draft, subject: Subject, call: ApiCall): void {
   const { name } = call.name.node;
   const token = tokenOf(draft.code, name);
-  if (token) draft.write(subject, token, replacementOf(name.id)!);
-  else rewritePastedCall(draft, subject, call);
+  if (!token) return rewritePastedCall(draft, subject, call);
+  // Template arguments only repeated the reference's type, and the header's functions take any.
+  const end = name.templateArguments ? endOf(call.name.node.span).end : token.end;
+  draft.write(subject, { ...token, end }, replacementOf(name.id)!);
 }
 
 /** Stays a forward declaration, so that its file needs no CUDA header. */

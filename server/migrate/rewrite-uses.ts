@@ -1,11 +1,13 @@
 // Gives each fetch its <T>, and each use the name that its side of the program knows.
 import { isSurfaceAccess } from '../../model/fetch-functions';
+import { headerNamespace } from '../../model/reference-names';
 import type { Variable } from '../syntax/ir';
 import { agreed } from './collections';
 import type { Holder } from './holders';
 import { inHeader, replacementOf } from './legacy-api';
 import { fetchedType, isSurface } from './legacy-types';
 import { isOpenCvBind, rewriteOpenCvBind } from './opencv';
+import { is } from './places';
 import type { Draft, Plan } from './plan';
 import { wrap } from './rewrite-names';
 import { after, endOf, macroAround, startOf, tokenOf } from './spelling';
@@ -24,6 +26,9 @@ function typeFetch(draft: Draft, holder: Holder, { call, place }: Use): void {
   const namesTexture =
     token && [startOf(span), endOf(span)].some((at) => macroAround(code, at) === macroAround(code, token));
   if (!type || (written ? written !== type : !namesTexture)) plan.keepType(holder);
+  // A handle's fetches are found through its namespace, which `::tex2D` would not search.
+  if (callee.name.isGlobal)
+    draft.write(holder, startOf(callee.span), plan.typed.has(holder) ? headerNamespace : '', 'fetch');
   if (token) draft.write(holder, after(token), written || plan.typed.has(holder) ? '' : `<${type}>`, 'fetch');
 }
 
@@ -35,13 +40,16 @@ function takesObject(draft: Draft, { call, argumentIndex }: Use, holderOf: Reado
 
 function rewriteStaticMemberUse(draft: Draft, holder: Holder, { place, role, onDevice }: Use): void {
   if (role === 'field') return;
-  wrap(
-    draft,
-    holder,
-    place.node.span,
-    onDevice ? 'TEXBIND_MEMBER_HANDLE(' : 'TEXBIND_MEMBER(',
-    role === 'launch' ? ').object()' : ')',
-  );
+  const opening = onDevice ? 'TEXBIND_MEMBER_HANDLE(' : 'TEXBIND_MEMBER(';
+  const closing = role === 'launch' ? ').object()' : ')';
+  if (!is(place, 'member')) return wrap(draft, holder, place.node.span, opening, closing);
+  // The macros make it a template argument, so it must be named by its class and not by an object.
+  const { object, isArrow, span } = place.node;
+  const at = span.editable();
+  const type = `decltype(${isArrow ? '*' : ''}${object.span.text()})`;
+  if (at && object.kind === 'name')
+    draft.write(holder, at, `${opening}std::remove_reference<${type}>::type::${holder.id}${closing}`);
+  else draft.plan.refuse(holder, { at: span.shown(), reason: 'it is a static member reached through an expression' });
 }
 
 /** Whether its handle is a stored copy, where others are asked for at each launch. */
@@ -50,7 +58,7 @@ export function isMirrored(plan: Plan, holder: Holder): boolean {
 }
 
 /** The function that gives the binding behind a member or an element. */
-export function bindingOf({ types }: Holder): string {
+function bindingOf({ types }: Holder): string {
   const { span, name } = types[0]!.written;
   return `${inHeader('bindingOf')}<${span.text().replace(name.id, replacementOf(name.id)!)}>`;
 }

@@ -1,5 +1,5 @@
 // From the IR back to the characters that spell it, in plain code or in a #define.
-import type { Call, MacroDefinition, NamePart, Span, Written } from '../syntax/ir';
+import type { Call, Declaration, MacroDefinition, NamePart, Span, Written } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import type { Code } from './code';
 import { covers } from './file-text';
@@ -73,7 +73,29 @@ export function argumentInMacro(code: Code, call: Call, position: number): Locat
   return undefined;
 }
 
-function isUsed(code: Code, macro: MacroDefinition): boolean {
+/** The declarations in which a macro may be expanded, by itself or through others. */
+export function declarationsUsing(code: Code, macro: MacroDefinition): Declaration[] {
+  const macros = new Set([macro.name.text]);
+  for (const name of macros) {
+    const definitions = code.mentioning(name).flatMap((file) => code.text(file).macros);
+    for (const { name: user, body } of definitions) if (body.some(({ text }) => text === name)) macros.add(user.text);
+  }
+  return code.mentioning(...macros).flatMap((file) => {
+    const text = code.text(file);
+    const uses = [...macros].flatMap((name) => text.indexesOf(name)).map((index) => text.tokens[index]!.at.start);
+    return code.declarations(file).filter(({ span }) => uses.some((use) => covers(span.shown(), use)));
+  });
+}
+
+/** The using declaration that holds a place. */
+export function usingAround(code: Code, at: Location): Location | undefined {
+  const { source } = code.text(at.file);
+  return [...source.usings(), ...source.localUsings()]
+    .map(({ span }) => span.shown())
+    .find((span) => covers(span, at.start));
+}
+
+export function isUsed(code: Code, macro: MacroDefinition): boolean {
   const { text: id } = macro.name;
   return code.mentioning(id).some((file) => {
     const text = code.text(file);

@@ -1,9 +1,9 @@
 // Everything in a project that belongs to the reference API.
+import { erasedTypes, legacyFunctions, templateTypes } from '../../model/reference-names';
 import type { Call, RecordDeclaration } from '../syntax/ir';
 import type { Code } from './code';
 import { distinct } from './collections';
 import { heldBy, type Holder, holdersOf, type Mention } from './holders';
-import { erasedTypes, legacyFunctions, templateTypes } from './legacy-api';
 import { legacyTypesAt } from './legacy-types';
 import { callOf, is, type NamedNode, type Place, upFrom } from './places';
 import { readTokens, type Unread, unreadTokens } from './spelling';

@@ -1,17 +1,20 @@
 // Passes each reference's object from the launch, through the kernel and its helpers, to the fetch.
-import type { Call, Declaration, FunctionDeclaration } from '../syntax/ir';
+import type { Call, Declaration, FunctionDeclaration, Span } from '../syntax/ir';
 import type { Location } from '../syntax/location';
-import { type CallGraph, type Family, lambdaObstacle, type Obstacle } from './call-graph';
+import type { CallGraph, Family, Obstacle } from './call-graph';
+import { addCaptures, captureObstacle, type Need } from './captures';
 import type { Code } from './code';
 import { cached, distinct } from './collections';
 import { type Condition, conditionsAt, guardFor } from './conditions';
 import { hiddenUsesOf } from './hidden-uses';
 import { declaredAt, type Holder } from './holders';
+import { guardLaunches, type Launch } from './integer-filter';
 import { nameAt, objectAt } from './launches';
 import { inHeader } from './legacy-api';
 import { objectTypeOf } from './legacy-types';
-import { argumentsOf, callsThrough, insertionFor, type Item, type List, siteOf } from './lists';
+import { argumentsOf, insertionFor, type Item, type List, listsThrough, parametersOf, siteOf } from './lists';
 import { isTemplateParameter, meaningsOf, scopeOf } from './lookup';
+import { asWrittenAt } from './macro-names';
 import { functionAround, is, type Place, placeOf, placesNamed } from './places';
 import type { Draft } from './plan';
 import { mayBeBound } from './refusals';
@@ -27,6 +30,14 @@ function growsAtFront({ declarations }: Family): boolean {
   return declarations.some(
     ({ parameters, parameterList }) => parameters.some(({ value }) => value) || parameterList.text().includes('...'),
   );
+}
+
+function listsOf(family: Family): List[] {
+  const atFront = growsAtFront(family);
+  return [
+    ...family.declarations.map((declaration) => parametersOf(declaration, atFront)),
+    ...family.calls.map(({ node }) => argumentsOf(node, atFront)),
+  ];
 }
 
 /** The reference's own name, unless the function has another use for it. */
@@ -45,9 +56,21 @@ function parameterName(code: Code, family: Family, holder: Holder, holders: read
   return name;
 }
 
+function rename(draft: Draft, { place, holder, name }: Need): void {
+  const { span } = place.node;
+  if (span.text() === name) return;
+  const at = span.editable();
+  if (at) draft.write(holder, at, name);
+  else
+    draft.plan.makeGlobal(holder, {
+      at: span.shown(),
+      reason: 'a macro names it in a way that no parameter can be named',
+    });
+}
+
 export class Threading {
   private readonly routes = new Map<Holder, Family[] | Obstacle>();
-  private readonly macroCalls = new Map<string, Call[]>();
+  private readonly macroLists = new Map<string, List[]>();
   private readonly conditions = new Map<Holder, Condition[][]>();
 
   constructor(
@@ -68,7 +91,7 @@ export class Threading {
       const family = this.familyAround(place)!;
       return parameterName(this.code, family, holder, needs.get(family)!);
     };
-    const grown = new Map<Call, Location>();
+    const grown = new Set<Span>();
     for (const [family, needed] of needs) {
       for (const declaration of family.declarations) this.addParameters(draft, family, declaration, needed);
       for (const call of family.calls) {
@@ -77,12 +100,24 @@ export class Threading {
           isHostLaunch(this.code, call)
             ? objectAt(draft, holder, family, call, this.isShared(holder))
             : nameIn(call, holder);
-        this.add(draft, list, needed, argumentFor);
-        grown.set(call.node, siteOf(this.code, list));
+        this.add(draft, list, call.owner, needed, argumentFor);
       }
+      for (const { span } of listsOf(family)) grown.add(span);
     }
     for (const [family, needed] of needs) this.checkMacros(draft, family, needed, grown);
-    for (const holder of distinct([...needs.values()].flat())) this.renameUses(draft, holder, nameIn);
+    const passes = [...needs].flatMap(([{ calls }, needed]) =>
+      calls.flatMap((call) => needed.map((holder): Launch => ({ call, holder }))),
+    );
+    const need = (place: Place, holder: Holder): Need => ({ place, holder, name: nameIn(place, holder) });
+    const uses = distinct([...needs.values()].flat()).flatMap((holder) =>
+      holder.uses.filter(({ onDevice }) => onDevice).map(({ place }) => need(place, holder)),
+    );
+    const { launches = [], calls = [] } = Object.groupBy(passes, ({ call }) =>
+      isHostLaunch(this.code, call) ? 'launches' : 'calls',
+    );
+    for (const use of uses) rename(draft, use);
+    addCaptures(draft, [...uses, ...calls.map(({ call, holder }) => need(call, holder))]);
+    guardLaunches(draft, launches);
   }
 
   private familyAround(place: Place): Family | undefined {
@@ -99,7 +134,7 @@ export class Threading {
     for (const place of places) {
       const family = this.familyAround(place);
       if (!family) return { at: place.node.span.shown(), reason: 'this code is in no kernel or device function' };
-      const obstacle = lambdaObstacle(place) ?? family.obstacle;
+      const obstacle = captureObstacle(this.code, place) ?? family.obstacle;
       if (obstacle) return obstacle;
       if (!families.has(family)) places.push(...family.calls.filter((call) => !isHostLaunch(this.code, call)));
       families.add(family);
@@ -155,8 +190,7 @@ export class Threading {
     declaration: FunctionDeclaration,
     holders: readonly Holder[],
   ): void {
-    const list = { span: declaration.parameterList, items: declaration.parameters, growsAtFront: growsAtFront(family) };
-    this.add(draft, list, holders, (holder) => {
+    this.add(draft, parametersOf(declaration, growsAtFront(family)), declaration, holders, (holder) => {
       const name = parameterName(this.code, family, holder, holders);
       if (!draft.plan.typed.has(holder)) return `${objectTypeOf(holder.types)} ${name}`;
       const binding = nameAt(this.code, holder, placeOf(declaration));
@@ -171,6 +205,7 @@ export class Threading {
   private add(
     draft: Draft,
     list: List,
+    owner: Declaration,
     holders: readonly Holder[],
     textFor: (holder: Holder) => string | Obstacle,
   ): void {
@@ -182,7 +217,7 @@ export class Threading {
       const isGuardKnown = !guard || (!guard.includes('__CUDA_ARCH__') && this.code.precedes(declaredAt(holder), at));
       if (typeof text !== 'string') draft.plan.makeGlobal(holder, text);
       else if (!isGuardKnown) draft.plan.makeGlobal(holder, { at, reason: `it exists only under \`${guard}\`` });
-      else items.push({ text, guard });
+      else items.push({ text: asWrittenAt(this.code, list, owner, holder, text), guard });
     }
     if (items.length < holders.length) return;
     const insertion = insertionFor(this.code, list, items);
@@ -197,37 +232,16 @@ export class Threading {
     }
   }
 
-  /** An argument that is added inside a `#define` reaches every call that the macro writes. */
-  private checkMacros(
-    draft: Draft,
-    family: Family,
-    holders: readonly Holder[],
-    grown: ReadonlyMap<Call, Location>,
-  ): void {
-    const sites = new Map(family.calls.map(({ node }) => [keyOf(grown.get(node)!), grown.get(node)!]));
-    for (const site of sites.values()) {
-      const other =
-        macroAround(this.code, site) &&
-        cached(this.macroCalls, `${growsAtFront(family)} ${keyOf(site)}`, () =>
-          callsThrough(this.code, site, growsAtFront(family)),
-        ).find((call) => !grown.has(call));
-      const reason = 'the macro that passes it on also writes this call';
-      if (other) for (const holder of holders) draft.plan.makeGlobal(holder, { at: other.span.shown(), reason });
-    }
-  }
-
-  private renameUses(draft: Draft, holder: Holder, nameIn: (place: Place, holder: Holder) => string): void {
-    for (const { place } of holder.uses.filter(({ onDevice }) => onDevice)) {
-      const name = nameIn(place, holder);
-      const { span } = place.node;
-      if (span.text() === name) continue;
-      const at = span.editable();
-      if (at) draft.write(holder, at, name);
-      else
-        draft.plan.makeGlobal(holder, {
-          at: span.shown(),
-          reason: 'a macro names it in a way that no parameter can be named',
-        });
-    }
+  /** An item that is added inside a `#define` reaches every list that the macro writes. */
+  private checkMacros(draft: Draft, family: Family, holders: readonly Holder[], grown: ReadonlySet<Span>): void {
+    const { code } = this;
+    const atFront = growsAtFront(family);
+    const sites = listsOf(family).map((list) => siteOf(code, list));
+    const other = sites
+      .filter((site) => macroAround(code, site))
+      .flatMap((site) => cached(this.macroLists, `${atFront} ${keyOf(site)}`, () => listsThrough(code, site, atFront)))
+      .find(({ span }) => !grown.has(span));
+    const reason = 'the macro that would pass it on also writes this';
+    if (other) for (const holder of holders) draft.plan.makeGlobal(holder, { at: other.span.shown(), reason });
   }
 }

@@ -1,8 +1,8 @@
 // What a piece of code does with a reference.
 import { type FetchFunction, fetchFunctions } from '../../model/fetch-functions';
+import { legacyFunctions } from '../../model/reference-names';
 import type { Call, Declaration, FunctionDeclaration } from '../syntax/ir';
 import type { Code } from './code';
-import { legacyFunctions } from './legacy-api';
 import { lookUp, meaningsOf, membersOf, recordsOf } from './lookup';
 import { argumentOf, calleeOf, functionAround, is, outward, type Place, upFrom } from './places';
 
@@ -14,6 +14,11 @@ export interface Use {
   readonly call?: Place<Call>;
   readonly argumentIndex?: number;
   readonly onDevice: boolean;
+}
+
+/** Whether the use hands the reference on, so that its own name no longer shows where it goes. */
+export function escapes({ role }: Use): boolean {
+  return role === 'argument' || role === 'launch' || role === 'other';
 }
 
 export type Side = 'kernel' | 'device' | 'both' | 'host';
@@ -50,15 +55,6 @@ function isDeviceLambda(code: Code, { node }: Place): boolean {
 
 export function fetchOf(call: Call): FetchFunction | undefined {
   return call.callee.kind === 'name' ? fetchFunctions.get(call.callee.name.id) : undefined;
-}
-
-/** Which argument of a fetch is the texture or the surface. */
-export function textureArgumentOf(call: Call, { variant, axes, shape }: FetchFunction): number {
-  if (variant !== 'surfaceRead') return variant === 'surfaceWrite' ? 1 : 0;
-  const coordinates = axes + (shape.startsWith('cubemap') || shape.endsWith('Layered') ? 1 : 0);
-  const [first, ...rest] = call.arguments.values;
-  const returnsByPointer = rest.length > coordinates + 1 || (first?.kind === 'unary' && first.operator === '&');
-  return returnsByPointer ? 1 : 0;
 }
 
 export function calleesOf(code: Code, call: Place<Call>): FunctionDeclaration[] {

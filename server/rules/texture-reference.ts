@@ -1,9 +1,9 @@
 // Texture and surface references, which CUDA 12 removed. Unlike the other rules, this needs names but no values.
 import { fetchFunctions } from '../../model/fetch-functions';
+import { legacyFunctions } from '../../model/reference-names';
 import { migrate } from '../migrate';
 import { Code } from '../migrate/code';
 import type { Mention } from '../migrate/holders';
-import { legacyFunctions } from '../migrate/legacy-api';
 import { isErased, isSurface } from '../migrate/legacy-types';
 import { meaningsOf } from '../migrate/lookup';
 import { bare, callOf, functionAround, type Place } from '../migrate/places';

@@ -24,14 +24,24 @@ test('prints a diff that equals what --write does, and then has nothing to do', 
   expect(texelscope(folder, 'migrate')).toMatchObject({ status: 0, stdout: '', stderr: 'Nothing was changed.\n' });
 });
 
-test('keeps the bytes of a legacy encoding, in the file and in the diff', () => {
-  const comment = Buffer.from('// \xce\xc6\xc0\xed\r\n', 'latin1');
-  const folder = scratchFolder({ 'main.cu': Buffer.concat([comment, Buffer.from(source.replaceAll('\n', '\r\n'))]) });
-  expect(execFileSync(process.execPath, [cliPath, 'migrate'], { cwd: folder, stdio: 'pipe' }).includes(comment)).toBe(
-    true,
-  );
-  expect(texelscope(folder, 'migrate', '--write').status).toBe(0);
-  expect(readFileSync(path.join(folder, 'main.cu')).subarray(0, comment.length)).toEqual(comment);
+const latin1 = (text) => Buffer.from(text, 'latin1');
+const commented = (bytes) => (text) => latin1(text.replace('\n__global__', `  // ${bytes}\n__global__`));
+
+test.each([
+  ['a byte order mark', (text) => Buffer.from(`\ufeff${text}`)],
+  ['CRLF', (text) => latin1(text.replaceAll('\n', '\r\n'))],
+  ['Latin-1', commented('caf\xe9')],
+  ['GBK', commented('\xce\xc6\xc0\xed')],
+  ['tabs', (text) => latin1(text.replaceAll('{ ', '{\n\t'))],
+  ['no last line end', (text) => latin1(text.trimEnd())],
+])('ports a file with %s as it does a plain one, in the file and in the diff', (_, save) => {
+  const file = 'my kernels/main.cu';
+  const [plain, folder] = [source, save(source)].map((content) => scratchFolder({ [file]: content }));
+  const diff = execFileSync(process.execPath, [cliPath, 'migrate'], { cwd: folder, stdio: 'pipe', encoding: 'latin1' });
+  for (const each of [plain, folder]) expect(texelscope(each, 'migrate', '--write').status).toBe(0);
+  const ported = readFileSync(path.join(folder, file));
+  expect(ported).toEqual(save(readFileSync(path.join(plain, file), 'utf8')));
+  expect(latin1(applyPatch(save(source).toString('latin1'), parsePatch(diff)[0]))).toEqual(ported);
 });
 
 test('exits with 1, naming the place and the reason, and writes nothing outside the given paths', () => {

@@ -152,8 +152,72 @@ describe('threading', () => {
       TEXBIND_GLOBAL(map);
       struct Height { __device__ float operator()(int x) const { return tex2D<float>(map_handle, x, 0); } };
       texbind::bindTextureToArray(map, array);
-      texbind::update(map);
+      texbind::update();
       global main.cu:4 \`map\` reaches its kernels through a device variable: the callers of \`operator()\` cannot pass it."
+    `);
+  });
+
+  test('writes a parameter into a macro under the name that the macro uses', () => {
+    expect(
+      migrated(`
+        #define READER(name) texture<float> name##Tex; __device__ float get_##name() { return tex1Dfetch(name##Tex, 0); }
+        READER(left)
+        READER(right)
+        __global__ void sum() { get_left() + [] { return get_right(); }(); }`),
+    ).toMatchInlineSnapshot(`
+      "#define READER(name) static texbind::Texture<float> name##Tex; __device__ float get_##name(cudaTextureObject_t name##Tex) { return tex1Dfetch<float>(name##Tex, 0); }
+      __global__ void sum(cudaTextureObject_t leftTex, cudaTextureObject_t rightTex) { get_left(leftTex) + [rightTex] { return get_right(rightTex); }(); }"
+    `);
+  });
+
+  test('keeps an override as it is, though it does not say that it is virtual', () => {
+    expect(
+      migrated(`
+        texture<float> data;
+        struct Source { __device__ virtual float at(int i) = 0; };
+        struct Cached : Source { __device__ float at(int i) { return tex1Dfetch(data, i); } };`),
+    ).toMatchInlineSnapshot(`
+      "static texbind::Texture<float> data;
+      TEXBIND_GLOBAL(data);
+      struct Cached : Source { __device__ float at(int i) { return tex1Dfetch<float>(data_handle, i); } };
+      global main.cu:4 \`data\` reaches its kernels through a device variable: \`at\` is virtual."
+    `);
+  });
+
+  test('holds back a launch that would filter an integer read', () => {
+    expect(
+      migrated(`
+        texture<int, 2> labels;
+        __global__ void copy() { tex2D(labels, 0, 0); }
+        void run(cudaTextureFilterMode mode) {
+          labels.filterMode = mode;
+          copy<<<1, 1>>>();
+        }`),
+    ).toMatchInlineSnapshot(`
+      "static texbind::Texture<int, 2> labels;
+      __global__ void copy(cudaTextureObject_t labels) { tex2D<int>(labels, 0, 0); }
+      if (texbind::canLaunchWith(labels)) copy<<<1, 1>>>(labels.object());"
+    `);
+  });
+
+  test('reports the frees of a program that changes sampler fields late, and of no other', () => {
+    expect(
+      migrated(`
+        //- image.cu
+        texture<float, 2> image;
+        void attach(cudaArray_t array) { cudaBindTextureToArray(image, array); }
+        void smooth() { image.filterMode = cudaFilterModeLinear; }
+        //- viewer.cpp
+        void attach(cudaArray_t array);
+        void view(cudaArray_t array) { attach(array); cudaFreeArray(array); }
+        //- other.cpp
+        void drop(cudaArray_t array) { cudaFreeArray(array); }`),
+    ).toMatchInlineSnapshot(`
+      "[image.cu]
+      static texbind::Texture<float, 2> image;
+      void attach(cudaArray_t array) { texbind::bindTextureToArray(image, array); }
+      [viewer.cpp]
+      void view(cudaArray_t array) { attach(array); texbind::freeArray(array); }"
     `);
   });
 
@@ -216,6 +280,32 @@ describe('what is left whole', () => {
     expect(migrated(fixture, { kind: 'project' }, { mayEdit: (file) => file.endsWith('.cuh') })).toMatchInlineSnapshot(
       `"left main.cu:2 \`data\` is left as it is: this would have to change, and is outside the given paths."`,
     );
+  });
+
+  test.each([
+    ['void run() { auto* mode = &image.filterMode; }', 'it is unclear when this sampler field changes'],
+    ['void run() { image.filterMode = cudaFilterModeLinear; }', 'it filters an integer read'],
+    ['decltype(image) twin;', '`decltype` declares something else with its type'],
+    ['void run() { atExit(cudaUnbindTexture, &image); }', '`cudaUnbindTexture` is used through a pointer'],
+  ])('a reference behind a kernel pointer, with %s', (code, reason) => {
+    const result = migrated(`
+      texture<int, 2> image;
+      __global__ void copy() { tex2D(image, 0, 0); }
+      void (*kernel)() = copy;
+      ${code}`);
+    expect(result).toMatch(/^left /);
+    expect(result).toContain(reason);
+  });
+
+  test('a reference that C code binds', () => {
+    const result = migrated(`
+      //- attach.c
+      void attach(const struct textureReference* target) { cudaUnbindTexture(target); }
+      //- main.cu
+      extern "C" void attach(const textureReference* target);
+      texture<float> data;
+      void run() { attach(&data); }`);
+    expect(result).toMatch(/^left attach.c:1 `data` is left as it is: .*compiled as C/);
   });
 
   test('one declarator of several, when another must stay', () => {
@@ -298,6 +388,14 @@ describe('other removals', () => {
       manual vote.cu:5 \`__ballot\` is gone from sm_70 on. Use \`__ballot_sync\` with the mask of the threads that take part.
       manual Makefile nvcc 13 refuses \`sm_35\`: the oldest that it builds for is sm_75."
     `);
+  });
+
+  test('names the intrinsic behind a removed alias, in device code only', () => {
+    expect(
+      migrated(`
+        __device__ int shade(float v) { return float_as_int(saturate(v)); }
+        void tune(Colour colour) { colour.saturate(); saturate(colour); }`),
+    ).toMatchInlineSnapshot(`"__device__ int shade(float v) { return __float_as_int(__saturatef(v)); }"`);
   });
 
   test('leaves a project’s own shim alone', () => {

@@ -98,7 +98,7 @@ test('makes objects of an array’s elements', () => {
     warning [tex2D] \`tex2D\` on \`levels\` will not compile: CUDA 12 removed texture and surface references.
     Convert \`levels\` to a texture object
     #include "texture_binding.h"
-    cudaTextureObject_t levels[4];
+    __managed__ cudaTextureObject_t levels[4];
     __global__ void show(int level) { tex2D<float>(levels[level], 0, 0); }
     void run(cudaArray_t* arrays) { for (int i = 0; i < 4; i++) texbind::bindTextureToArray(texbind::bindingOf<texbind::Texture<float, 2>>(levels[i]), arrays[i]); }"
   `);

@@ -8,12 +8,12 @@
 
 #include <cuda_runtime.h>
 
-#include <array>
 #include <climits>
 #include <cstring>
-#include <map>
 #include <mutex>
-#include <set>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
 
 namespace texbind {
 
@@ -39,6 +39,7 @@ struct SurfaceBase {
 namespace detail {
 
 typedef unsigned long long Object;
+typedef std::unordered_set<Object> Objects;
 
 // All that an object is made from.
 struct Recipe {
@@ -56,9 +57,9 @@ struct Binding {
 
 struct Device {
   std::mutex mutex;
-  std::map<const void*, Binding> bindings;
-  std::set<std::pair<bool, Object>> objects;
-  std::map<std::array<char, sizeof(Recipe)>, Object> reusable;
+  std::unordered_map<const void*, Binding> bindings;
+  Objects textures, surfaces;
+  std::unordered_map<std::string, Object> reusable;  // By the bytes of their recipes.
 };
 
 // Finds a driver function with no need for -lcuda. Null before CUDA 11.3, or where the driver lacks it.
@@ -80,13 +81,14 @@ template <class Signature> Signature* driverFunction(const char* name, int versi
 inline Device& currentDevice() {
   static const auto getContextId = driverFunction<int(void*, unsigned long long*)>("cuCtxGetId", 12000);
   static auto& mutex = *new std::mutex;
-  static auto& devices = *new std::map<std::pair<int, unsigned long long>, Device>;
-  std::pair<int, unsigned long long> key;
-  cudaGetDevice(&key.first);
-  if (getContextId && getContextId(nullptr, &key.second) != 0 && cudaFree(nullptr) == cudaSuccess)
-    getContextId(nullptr, &key.second);
+  static auto& devices = *new std::unordered_map<unsigned long long, Device>;
+  int ordinal = 0;
+  unsigned long long context = 0;
+  cudaGetDevice(&ordinal);
+  if (getContextId && getContextId(nullptr, &context) != 0 && cudaFree(nullptr) == cudaSuccess)
+    getContextId(nullptr, &context);
   std::lock_guard<std::mutex> lock(mutex);
-  return devices[key];
+  return devices[context << 16 | ordinal];
 }
 
 inline size_t limit(cudaDeviceAttr attribute) {
@@ -102,11 +104,12 @@ inline cudaError_t fail(cudaError_t status = cudaErrorInvalidValue) { return cud
 // Destroys the objects that are no longer bound, once no queued kernel can use them.
 inline void collect(Device& device) {
   if (cudaDeviceSynchronize() != cudaSuccess) return;
-  std::set<std::pair<bool, Object>> bound;
-  for (const auto& each : device.bindings) bound.insert({each.second.recipe.isSurface, each.second.object});
-  for (const auto& made : device.objects)
-    if (!bound.count(made)) made.first ? cudaDestroySurfaceObject(made.second) : cudaDestroyTextureObject(made.second);
-  device.objects.swap(bound);
+  Objects textures, surfaces;
+  for (const auto& each : device.bindings) (each.second.recipe.isSurface ? surfaces : textures).insert(each.second.object);
+  for (Object made : device.textures) if (!textures.count(made)) cudaDestroyTextureObject(made);
+  for (Object made : device.surfaces) if (!surfaces.count(made)) cudaDestroySurfaceObject(made);
+  device.textures.swap(textures);
+  device.surfaces.swap(surfaces);
   device.reusable.clear();
 }
 
@@ -114,16 +117,15 @@ inline void collect(Device& device) {
 inline cudaError_t makeObject(Device& device, Binding& binding) {
   const size_t mostUnboundObjects = 4096;
   const Recipe& recipe = binding.recipe;
-  std::array<char, sizeof recipe> key;
-  std::memcpy(&key, &recipe, sizeof recipe);
+  const std::string key(reinterpret_cast<const char*>(&recipe), sizeof recipe);
   const auto known = device.reusable.find(key);
   if (known != device.reusable.end()) return binding.object = known->second, cudaSuccess;
-  if (device.objects.size() >= device.bindings.size() + mostUnboundObjects) collect(device);
+  if (device.textures.size() + device.surfaces.size() >= device.bindings.size() + mostUnboundObjects) collect(device);
   const cudaError_t status = recipe.isSurface
                                  ? cudaCreateSurfaceObject(&binding.object, &recipe.resource)
                                  : cudaCreateTextureObject(&binding.object, &recipe.resource, &recipe.sampler, nullptr);
   if (status != cudaSuccess) return binding.object = 0, status;
-  device.objects.insert({recipe.isSurface, binding.object});
+  (recipe.isSurface ? device.surfaces : device.textures).insert(binding.object);
   if (recipe.allocationId) device.reusable[key] = binding.object;
   return cudaSuccess;
 }
@@ -152,6 +154,11 @@ inline bool copySampler(const TextureBase& from, Recipe& recipe) {
   return differs;
 }
 
+inline bool filtersIntegers(const TextureBase* texture) {
+  return texture && texture->filterMode == cudaFilterModeLinear && texture->readMode == cudaReadModeElementType &&
+         texture->channelDesc.f != cudaChannelFormatKindFloat;
+}
+
 // `texture` is null for a surface.
 inline Object objectOf(const void* owner, const TextureBase* texture) {
   Device& device = currentDevice();
@@ -159,14 +166,18 @@ inline Object objectOf(const void* owner, const TextureBase* texture) {
   const auto found = device.bindings.find(owner);
   if (found == device.bindings.end()) return 0;
   Binding& binding = found->second;
-  if ((texture && copySampler(*texture, binding.recipe)) || !binding.object) makeObject(device, binding);
+  if (texture && (copySampler(*texture, binding.recipe) || filtersIntegers(texture))) {
+    // Memory that was freed while bound is no error, as long as no kernel reads it.
+    const bool mayClear = !filtersIntegers(texture) && cudaPeekAtLastError() == cudaSuccess;
+    if (makeObject(device, binding) != cudaSuccess && mayClear) cudaGetLastError();
+  }
   return binding.object;
 }
 
 // Told of each bind and unbind.
-typedef void (*Observer)(const void* owner, const TextureBase* texture);
+typedef void (*Observer)(const void* owner);
 inline Observer& observer() {
-  static Observer current = [](const void*, const TextureBase*) {};
+  static Observer current = [](const void*) {};
   return current;
 }
 
@@ -180,16 +191,14 @@ inline cudaError_t bind(const void* owner, const TextureBase* texture, Binding b
   binding.recipe.isSurface = !texture;
   if (texture) copySampler(*texture, binding.recipe);
   // Filtering an integer read is an error only if it still holds at a launch.
-  const bool mayChange = texture && texture->filterMode == cudaFilterModeLinear &&
-                         texture->readMode == cudaReadModeElementType &&
-                         texture->channelDesc.f != cudaChannelFormatKindFloat;
+  const bool mayChange = filtersIntegers(texture);
   Device& device = currentDevice();
   std::unique_lock<std::mutex> lock(device.mutex);
   const cudaError_t status = mayChange ? cudaSuccess : makeObject(device, binding);
   if (status == cudaSuccess) device.bindings[owner] = binding;
   else if (texture) device.bindings.erase(owner);
   lock.unlock();
-  if (!mayChange) observer()(owner, texture);
+  observer()(owner);
   return status;
 }
 
@@ -199,7 +208,10 @@ inline bool same(const cudaChannelFormatDesc& one, const cudaChannelFormatDesc& 
 
 // The data must have the texture's format, except that halves can be read as floats.
 inline cudaError_t checkFormat(const TextureBase& texture, cudaChannelFormatDesc data) {
-  if (!data.x || (data.z && !data.w)) return fail(cudaErrorInvalidChannelDescriptor);
+  if (!data.x || (data.z && !data.w) || (data.x == 8 && data.f == cudaChannelFormatKindFloat)) {
+    cudaArray_t never;
+    return cudaMallocArray(&never, &data, 1);  // Fails, with the error for a format that no texture can have.
+  }
   if (same(texture.channelDesc, data)) return cudaSuccess;
   for (int* bits : {&data.x, &data.y, &data.z, &data.w}) *bits *= 2;
   return data.f == cudaChannelFormatKindFloat && same(texture.channelDesc, data) ? cudaSuccess : fail();
@@ -231,13 +243,28 @@ inline cudaError_t bindArray(const void* owner, const TextureBase* texture, cuda
   Binding binding = emptyBinding(levels ? cudaResourceTypeMipmappedArray : cudaResourceTypeArray);
   cudaArray_t first = const_cast<cudaArray_t>(array);
   cudaChannelFormatDesc format;
+  unsigned flags = 0;
   cudaError_t status = levels ? cudaGetMipmappedArrayLevel(&first, levels, 0) : cudaSuccess;
   if (status == cudaSuccess) status = cudaGetChannelDesc(&format, first);
   if (status == cudaSuccess && texture) status = desc && !same(*desc, format) ? fail() : checkFormat(*texture, format);
+  if (status == cudaSuccess && !texture) status = cudaArrayGetInfo(nullptr, nullptr, &flags, first);
+  if (status == cudaSuccess && !texture && !(flags & cudaArraySurfaceLoadStore)) status = fail();
   if (status != cudaSuccess) return status;
   if (levels) binding.recipe.resource.res.mipmap.mipmap = const_cast<cudaMipmappedArray_t>(levels);
   else binding.recipe.resource.res.array.array = first;
   return bind(owner, texture, binding);
+}
+
+// Drops the bindings of an array.
+inline void forget(const void* array) {
+  Device& device = currentDevice();
+  std::lock_guard<std::mutex> lock(device.mutex);
+  for (auto each = device.bindings.begin(); each != device.bindings.end();) {
+    const cudaResourceDesc& resource = each->second.recipe.resource;
+    const bool isBound = (resource.resType == cudaResourceTypeArray && resource.res.array.array == array) ||
+                         (resource.resType == cudaResourceTypeMipmappedArray && resource.res.mipmap.mipmap == array);
+    each = isBound ? device.bindings.erase(each) : std::next(each);
+  }
 }
 
 }  // namespace detail
@@ -274,6 +301,15 @@ template <class Target> struct Argument {
 typedef Argument<TextureBase> AnyTexture;
 typedef Argument<cudaChannelFormatDesc> Format;
 
+inline cudaError_t unbindTexture(AnyTexture texture) {
+  detail::Device& device = detail::currentDevice();
+  std::unique_lock<std::mutex> lock(device.mutex);
+  const bool wasBound = device.bindings.erase(texture.pointer) > 0;
+  lock.unlock();
+  if (wasBound) detail::observer()(texture.pointer);
+  return cudaSuccess;
+}
+
 inline cudaError_t bindTexture(size_t* offset, AnyTexture texture, const void* pointer, Format format,
                                size_t bytes = UINT_MAX) {
   detail::Binding binding = detail::emptyBinding(cudaResourceTypeLinear);
@@ -294,17 +330,21 @@ inline cudaError_t bindTexture(size_t* offset, AnyTexture texture, const void* p
 inline cudaError_t bindTexture2D(size_t* offset, AnyTexture texture, const void* pointer, Format format, size_t width,
                                  size_t height, size_t pitch) {
   detail::Binding binding = detail::emptyBinding(cudaResourceTypePitch2D);
+  const cudaChannelFormatDesc& texel = *format.pointer;
+  const size_t step = detail::limit(cudaDevAttrTexturePitchAlignment);
   size_t bytes = height * pitch;
   cudaError_t status = width && height ? detail::place(binding, offset, pointer, bytes) : detail::fail();
-  if (status == cudaSuccess) status = detail::checkFormat(*texture.pointer, *format.pointer);
+  if (status == cudaSuccess && height > 1 && pitch % step) status = detail::fail();
+  if (status == cudaSuccess) status = detail::checkFormat(*texture.pointer, texel);
   if (status != cudaSuccess) return status;
-  const size_t step = detail::limit(cudaDevAttrTexturePitchAlignment);
+  if (height == 1) pitch = (pitch + step - 1) / step * step;
+  if (width * (texel.x + texel.y + texel.z + texel.w) > pitch * 8) return unbindTexture(texture), detail::fail();
   auto& pitched = binding.recipe.resource.res.pitch2D;
   pitched.devPtr = const_cast<void*>(pointer);
-  pitched.desc = *format.pointer;
+  pitched.desc = texel;
   pitched.width = width;
   pitched.height = height;
-  pitched.pitchInBytes = height == 1 ? (pitch + step - 1) / step * step : pitch;
+  pitched.pitchInBytes = pitch;
   return detail::bind(texture.pointer, texture.pointer, binding);
 }
 
@@ -326,13 +366,16 @@ inline cudaError_t bindSurfaceToArray(Argument<SurfaceBase> surface, cudaArray_c
   return detail::bindArray(surface.pointer, nullptr, array, nullptr, format.pointer);
 }
 
-inline cudaError_t unbindTexture(AnyTexture texture) {
-  detail::Device& device = detail::currentDevice();
-  std::unique_lock<std::mutex> lock(device.mutex);
-  const bool wasBound = device.bindings.erase(texture.pointer) > 0;
-  lock.unlock();
-  if (wasBound) detail::observer()(texture.pointer, texture.pointer);
-  return cudaSuccess;
+// False while a bound texture would filter an integer read, which cudaGetLastError() then reports.
+inline bool canLaunchWith(const TextureBase& texture) {
+  if (detail::filtersIntegers(&texture)) detail::objectOf(&texture, &texture);
+  return !detail::filtersIntegers(&texture) || cudaPeekAtLastError() != cudaErrorInvalidFilterSetting;
+}
+
+// Where sampler fields change after a bind, free arrays with these: no object can be made from a freed array.
+inline cudaError_t freeArray(cudaArray_t array) { return detail::forget(array), cudaFreeArray(array); }
+inline cudaError_t freeMipmappedArray(cudaMipmappedArray_t levels) {
+  return detail::forget(levels), cudaFreeMipmappedArray(levels);
 }
 
 inline cudaError_t getAlignmentOffset(size_t* offset, AnyTexture texture) {

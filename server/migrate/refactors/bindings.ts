@@ -1,8 +1,8 @@
 // The bindings of code that is already migrated.
+import { headerNamespace } from '../../../model/reference-names';
 import type { Declaration, Variable } from '../../syntax/ir';
 import type { Location, TextEdit } from '../../syntax/location';
 import type { Code } from '../code';
-import { headerNamespace } from '../legacy-api';
 import type { NamedType } from '../legacy-types';
 
 export type Binding = Variable & { readonly type: NamedType };

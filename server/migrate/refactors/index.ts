@@ -1,9 +1,9 @@
 // Follow-ups to a migration, for code that used a reference only to give each instance or each type a texture.
+import { headerNamespace } from '../../../model/reference-names';
 import type { Fix } from '../../rules/finding';
 import type { Sources } from '../../syntax/ir';
 import { Code } from '../code';
 import { covers } from '../file-text';
-import { headerNamespace } from '../legacy-api';
 import { isBinding } from './bindings';
 import { memberBinding } from './member-binding';
 import { templatedFetch } from './templated-fetch';

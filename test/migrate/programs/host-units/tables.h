@@ -1,0 +1,5 @@
+#pragma once
+#include <cuda_runtime.h>
+
+const textureReference* toneReference();
+void applyTone(float* out);
