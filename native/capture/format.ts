@@ -17,7 +17,12 @@ export const magic = Buffer.from('TEXELCAP', 'latin1');
 export const header = { version: 8, manifestLength: 12, manifestOffset: 16, manifestDigest: 24, bytes: 56 } as const;
 
 export const mebibyte = 2 ** 20;
-export const limits = { manifestBytes: 64 * mebibyte, dataBytes: 4096 * mebibyte, nameLength: 16_384 } as const;
+export const limits = {
+  manifestBytes: 64 * mebibyte,
+  dataBytes: 4096 * mebibyte,
+  overlappingBytes: 64 * mebibyte,
+  nameLength: 16_384,
+} as const;
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const positive = v.pipe(count, v.minValue(1));

@@ -54,8 +54,14 @@ function checkObject({ description, memory }: CapturedObject, { buffers }: Manif
   const [width, height, depth] = description.size;
   const rowBytes = width * elementBytes(description.format);
   const end = memory.offset + (height - 1) * memory.pitch + rowBytes;
-  const isFlat = depth === 1 && description.levels === 1 && rowBytes * height <= limits.dataBytes;
-  expect(isFlat && end <= (buffers[memory.buffer]?.before.length ?? 0), 'a texture lies outside its buffer');
+  const held = buffers[memory.buffer]?.before.length ?? 0;
+  expect(depth === 1 && description.levels === 1 && end <= held, 'a texture lies outside its buffer');
+  // Rows overlap where a pitch was given in texels, but a small file must not stand for gigabytes.
+  const mostBytes = Math.min(
+    limits.dataBytes,
+    Math.max(limits.overlappingBytes, held * elementBytes(description.format)),
+  );
+  expect(rowBytes * height <= mostBytes, 'a texture is far larger than its buffer');
 }
 
 /** The stretches, each once: several textures may share one. */

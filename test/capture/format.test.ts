@@ -7,6 +7,9 @@ import { header } from '../../native/capture/format';
 import { openCapture, readStretch } from '../../native/capture/reader';
 import { recordedLaunch } from '../../native/capture/replay';
 import { CaptureWriter } from '../../native/capture/writer';
+import { Cache } from '../../native/run/cache';
+import { questionsAbout } from '../../native/run/questions';
+import { unlaunchedContents } from '../../native/run/unlaunched';
 import { scratchFolder } from '../support/scratch';
 
 /** Captured from programs/kinds.cu on an H100. Every later release must open it. */
@@ -26,6 +29,17 @@ function withManifest(text: string) {
   bytes.writeUInt32LE(Buffer.byteLength(text), header.manifestLength);
   createHash('sha256').update(text).digest().copy(bytes, header.manifestDigest);
   return bytes;
+}
+
+/** What the runner does with a capture that is only opened. A refusal is a clear message. */
+function drawOrRefuse(launch) {
+  try {
+    const { statistics } = questionsAbout(unlaunchedContents(launch, new Cache().lease()));
+    for (const { name } of launch.textures) statistics({ kind: 'texture', name, level: 0, z: 0 });
+    for (const { name } of launch.buffers) statistics({ kind: 'buffer', name, level: 0, z: 0 });
+  } catch (error) {
+    if (error.kind !== 'refused') throw error;
+  }
 }
 
 it('opens version 1, with every kind of resource', async () => {
@@ -72,6 +86,10 @@ it.each([
   ['its manifest is wrong at grid.0', withManifest(manifestText.replace('"grid":[1', '"grid":[0'))],
   ['a pointer leads outside', withManifest(manifestText.replace('"buffer":0', '"buffer":99'))],
   ["a texture's data is not of its size", withManifest(manifestText.replace('[8,8,4]', '[80000,80000,4]'))],
+  [
+    'far larger than its buffer',
+    withManifest(manifestText.replace(/("pitch2D".*?"size":\[8,)8(.*?"pitch":)64/, '$150000000$20')),
+  ],
 ])('says that %s', async (message, bytes) => {
   await expect(opener()(bytes)).rejects.toThrow(message);
 });
@@ -90,7 +108,13 @@ it('notices any damaged byte', async () => {
 it('refuses a forged manifest, or makes a launch that stays inside the file', async () => {
   const open = opener();
   const values = [...manifestText.matchAll(/(?<=[:,[])(\d+|true|false|"[^"]*"(?!:))/g)];
-  const forgery = fc.tuple(fc.constantFrom(...values), fc.oneof(fc.nat(64), fc.maxSafeInteger(), fc.jsonValue()));
+  const words = fc.constantFrom(
+    ...new Set(values.filter(([text]) => /^".{1,12}"$/.test(text)).map(([text]) => JSON.parse(text))),
+  );
+  const forgery = fc.tuple(
+    fc.constantFrom(...values),
+    fc.oneof(fc.nat(64), words, fc.maxSafeInteger(), fc.jsonValue()),
+  );
   const property = fc.asyncProperty(forgery, async ([{ index, 0: old }, value]) => {
     const bytes = withManifest(
       manifestText.slice(0, index) + JSON.stringify(value) + manifestText.slice(index + old.length),
@@ -99,7 +123,9 @@ it('refuses a forged manifest, or makes a launch that stays inside the file', as
       ({ message }) => void expect(message).toMatch(/^Cannot open .*: (its?|a|two|the) /),
     );
     if (!capture) return;
-    const { buffers, textures } = await recordedLaunch(capture);
+    const launch = await recordedLaunch(capture);
+    const { buffers, textures } = launch;
+    expect(() => drawOrRefuse(launch)).not.toThrow();
     for (const { data } of [...buffers, ...textures]) {
       if (data.kind === 'slice') expect(data.offset + data.length).toBeLessThanOrEqual(manifestOffset);
       else expect(buffers.map(({ name }) => name)).toContain(data.name);

@@ -67,7 +67,7 @@ describe.skipIf(lacks('Chromium', chromiumPath))('the viewers', () => {
     expect(await image.root.getByLabel('White point').inputValue()).toBe('127');
   });
 
-  it('show channels in colour, and a single one in grey', async () => {
+  it('show and fit the chosen channels in colour, and a single one in grey', async () => {
     const data = floats(16 * 8 * 4, (i) => [1, 0.5, 0, 1][i % 4]!);
     const body = 'value = tex2D<float4>(image, x, y).y;';
     const panel = await openPanel(scene(body, texture({ format: { type: 'f32', channels: 4 }, data })));
@@ -75,7 +75,8 @@ describe.skipIf(lacks('Chromium', chromiumPath))('the viewers', () => {
     expect(await image.colour({ x: 3, y: 3 })).toEqual([255, 128, 0]);
     expect((await image.readout({ x: 3, y: 3 }))[1]).toBe('(1, 0.5, 0, 1)');
     await panel.press('R');
-    expect(await image.colour({ x: 3, y: 3 })).toEqual([0, 128, 0]);
+    expect(await image.root.getByLabel('White point').inputValue()).toBe('0.5');
+    expect(await image.colour({ x: 3, y: 3 })).toEqual([0, 255, 0]);
     await panel.press('B');
     expect(await image.colour({ x: 3, y: 3 })).toEqual([128, 128, 128]);
   });

@@ -16,9 +16,10 @@ interface RangeBarProps {
   readonly onChange: (range: Range | undefined) => void;
 }
 
-/** From the least to the greatest finite value. A flat image is set against 0 and 1. */
-export function fittedRange(planes: readonly (PlaneStatistics | undefined)[]): Range {
-  const ends = planes.flatMap((plane) => (plane ? [plane.min, plane.max] : [])).filter(Number.isFinite);
+/** From the least to the greatest finite value of the channels shown. A flat image is set against 0 and 1. */
+export function fittedRange(planes: readonly (PlaneStatistics | undefined)[], channels: readonly boolean[]): Range {
+  const ranges = planes.flatMap((plane) => plane?.channelRanges.filter((_, channel) => channels[channel]) ?? []);
+  const ends = ranges.flat().filter(Number.isFinite);
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
   return low < high ? [low, high] : [Math.min(0, low), Math.max(1, high)];
 }

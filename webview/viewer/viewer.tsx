@@ -157,7 +157,7 @@ export function Viewer(props: ViewerProps): VNode {
   const channels = image.channels === 1 ? [true] : view.channels.slice(0, image.channels);
   const statistics = useAnswer(run, 'statistics', [plane]).value;
   const other = useAnswer(sources.find((source) => source.run !== run)?.run, 'statistics', [plane]).value;
-  const range = view.range ?? fittedRange([statistics, other]);
+  const range = view.range ?? fittedRange([statistics, other], channels);
   return (
     <section class={sources.length > 1 ? 'viewer double' : 'viewer'} aria-label={title}>
       <div class="toolbar heading">
