@@ -12,13 +12,13 @@ const textsOf = (project) => project.paths().map((file) => [file, project.text(f
 const outcomeOf = (engine) =>
   engine.findings().map(({ fixes, ...rest }) => ({ ...rest, fixes: fixes.map((fix) => [fix.title, fix.edits()]) }));
 
-test('after any edits, the findings are those of a fresh run', () => {
+test('after any edits, the findings are those of a fresh run', async () => {
   const edit = fc.record({
     file: fc.nat(9),
     line: fc.nat(90),
     kind: fc.constantFrom('delete', 'double', 'cut', 'blank', 'correct', 'restore'),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(anyFault, fc.array(edit, { minLength: 1, maxLength: 5 }), ({ bad, good }, edits) => {
       const project = projectWith(bad);
       const engine = new Engine(project);
@@ -44,11 +44,11 @@ test('after any edits, the findings are those of a fresh run', () => {
   );
 });
 
-test('however the code is laid out, it has the same findings, and no fix adds a syntax error', () => {
+test('however the code is laid out, it has the same findings, and no fix adds a syntax error', async () => {
   const gap = fc.constantFrom('', '', '', ' ', '\t', '\n', '\r\n', ' /* é; { */ ', ' // ) "\n');
   const rulesIn = (project) => new Engine(project).findings().map(({ rule, severity }) => `${severity} ${rule}`);
   const syntaxErrors = (project) => project.paths().flatMap((file) => project.source(file).syntaxErrors()).length;
-  fc.assert(
+  await fc.assert(
     fc.property(anyFault, fc.array(gap, { minLength: 7, maxLength: 23 }), ({ bad }, gaps) => {
       const plain = projectWith(bad);
       const spaced = [...bad].map(([file, text]) => {

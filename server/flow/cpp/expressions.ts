@@ -31,6 +31,7 @@ import { binary, negate, sizeValue } from './arithmetic';
 import { callOperator, evaluateCall } from './calls';
 import { amountOf } from './containers';
 import { convert, initialValue } from './conversion';
+import { closureOf } from './lambdas';
 import { construct, defaultValue, destroy, fromList, hasDestructor, materialize } from './objects';
 import { basesOf, findMembers } from './scopes';
 import { conditionOf } from './statements';
@@ -130,7 +131,7 @@ export function operandOf(machine: Machine, node: Expression): Operand {
       return fromList(machine, node.type ? resolveType(machine, node.type) : unknownType, items);
     }
     case 'lambda':
-      return { kind: 'lambda', type: unknownType, lambda: node, frame: { ...machine.frame } };
+      return closureOf(machine, node);
     case 'new': {
       const type = resolveType(machine, node.type);
       if (node.length) {
@@ -191,7 +192,9 @@ function unresolved(machine: Machine, { name, span }: Of<'name'>): Value {
   const instances = [name, ...name.qualifiers].filter(({ templateArguments }) => templateArguments);
   const key = span.text() + instances.flatMap((part) => templateArgumentsOf(machine, part).map(spell)).join();
   return machine.remember<Value>(key, () =>
-    instances.length > 0 ? machine.hiddenConstant(name.id, unknownType) : machine.opaque(name.id, unknownType),
+    instances.length > 0 || /^typeid\b/.test(span.text())
+      ? machine.hiddenConstant(name.id, unknownType)
+      : machine.opaque(name.id, unknownType),
   );
 }
 
@@ -271,6 +274,10 @@ function binaryOperation(machine: Machine, node: Of<'binary'>): Operand {
   const { logic } = machine;
   const left = operandOf(machine, node.left);
   if (operator === ',') return operandOf(machine, node.right);
+  if (operator === '.*' || operator === '->*') {
+    doubt(machine, objectOf(machine, left, operator === '->*'), 'member');
+    return machine.lost('member', unknownType);
+  }
   if (operator === '&&' || operator === '||') {
     const truth = (operand: Operand): number => truthOf(machine, convert(machine, { operand }, boolType));
     const first = truth(left);

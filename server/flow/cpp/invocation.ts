@@ -1,12 +1,12 @@
 // Running a function's body in place of its call.
-import type { Block, Call, Expression, FunctionDeclaration, Lambda, Span, Type, Variable } from '../../syntax/ir';
+import type { Block, Call, FunctionDeclaration, Span, Type, Variable } from '../../syntax/ir';
 import { choose, narrow } from '../choices';
 import { never } from '../logic';
 import { type Frame, type Machine, newFrame } from '../machine';
 import { callName, cached } from '../names';
 import { concernsTextures, holdsTextures } from '../reach';
 import { dereference, read } from '../store';
-import { type ResolvedType, pointerTo, unknownType } from '../types';
+import { type ResolvedType, pointerTo } from '../types';
 import { type Argument, type Operand, type Place, type Value, zero } from '../values';
 import { convert, initialValue } from './conversion';
 import { operandOf } from './expressions';
@@ -110,12 +110,7 @@ export function invoke(
   const { steps } = machine;
   const result = runBody(machine, frame, body, () => {
     parameters.forEach((parameter, index) => {
-      const omittedAfter = index === given.length ? given.at(-1)?.expression : undefined;
-      bind(
-        machine,
-        parameter,
-        given[index] ?? defaultArgument(machine, defaults.parameters[index]?.value, omittedAfter),
-      );
+      bind(machine, parameter, argumentAt(machine, given, index, defaults.parameters));
     });
     const last = parameters.at(-1);
     if (last && declaration.templateParameters?.at(-1)?.isPack && last.span.text().includes('...')) {
@@ -135,36 +130,21 @@ export function invoke(
     : result;
 }
 
-function defaultArgument(
+/** The argument that was given, or else the default. */
+export function argumentAt(
   machine: Machine,
-  expression: Expression | undefined,
-  omittedAfter: Expression | undefined,
-): Argument | undefined {
-  const operand = expression && operandOf(machine, expression);
-  return operand && { operand: operand.kind === 'number' ? { ...operand, omittedAfter } : operand, expression };
-}
-
-export function invokeLambda(
-  machine: Machine,
-  { parameters, body }: Lambda,
-  home: Frame,
   given: readonly Argument[],
-): Operand {
-  const { context, scope, self, typeSpans } = home;
-  const frame = newFrame(context, { caller: machine.frame, scope, self, typeSpans, returnType: unknownType });
-  return runBody(machine, frame, body, () =>
-    parameters.forEach((parameter, index) =>
-      bind(
-        machine,
-        parameter,
-        given[index] ??
-          defaultArgument(machine, parameter.value, index === given.length ? given.at(-1)?.expression : undefined),
-      ),
-    ),
-  );
+  index: number,
+  parameters: readonly Variable[],
+): Argument | undefined {
+  const expression = parameters[index]?.value;
+  if (given[index] || !expression) return given[index];
+  const operand = operandOf(machine, expression);
+  const omittedAfter = index === given.length ? given.at(-1)?.expression : undefined;
+  return { operand: operand.kind === 'number' ? { ...operand, omittedAfter } : operand, expression };
 }
 
-function runBody(machine: Machine, frame: Frame, body: Block, prepare: () => void): Value {
+export function runBody(machine: Machine, frame: Frame, body: Block, prepare: () => void): Value {
   const { logic, path, alive } = machine;
   machine.within(frame, () =>
     inScope(machine, () => {
@@ -187,7 +167,7 @@ function parameterType(machine: Machine, written: Type): ResolvedType {
   return type.kind === 'array' && !type.container && written.kind !== 'referenceType' ? pointerTo(type.of) : type;
 }
 
-function bind(machine: Machine, parameter: Variable, argument: Argument | undefined): void {
+export function bind(machine: Machine, parameter: Variable, argument: Argument | undefined): void {
   const { id } = parameter.name;
   const type = parameterType(machine, parameter.type);
   const from = argument?.operand.type;

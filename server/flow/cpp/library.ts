@@ -235,8 +235,7 @@ export function callLibrary(machine: Machine, name: Name, given: readonly Argume
       );
       return a && b && binary(machine, '-', a, b);
     }
-    case 'typeid':
-      return machine.hiddenConstant(id, unknownType);
+
     case 'malloc':
       return firstElement(machine.newPlace(uninitialized(unknownType), unknownType));
     case 'calloc':

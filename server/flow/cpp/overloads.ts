@@ -152,7 +152,7 @@ function best(ranked: readonly (Resolved | undefined)[], machine: Machine): Reso
   const [first, ...others] = ranked
     .filter((each) => each !== undefined)
     .sort((a, b) => b.score - a.score || Number(b.declaration.hasBody) - Number(a.declaration.hasBody));
-  if (!first || (first.score === refused && others.length > 0)) return undefined;
+  if (!first || ((first.score === refused || first.declaration.isConstrained) && others.length > 0)) return undefined;
   const types = ({ declaration, context }: Resolved): string =>
     declaration.parameters.map(({ type }) => spell(resolveType(machine, type, context))).join();
   const rivals = others.filter((other) => other.score === first.score);

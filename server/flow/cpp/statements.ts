@@ -1,6 +1,6 @@
 import type { Declaration, Expression, Statement } from '../../syntax/ir';
 import { truthOf, under } from '../choices';
-import { type Guard, never } from '../logic';
+import { type Guard, never, always } from '../logic';
 import type { Machine } from '../machine';
 import { doubt } from '../reach';
 import { addressOf, read } from '../store';
@@ -143,9 +143,11 @@ function declare(machine: Machine, declaration: Declaration): void {
   frame.context = { ...frame.context, bindings };
 }
 
-function branch(machine: Machine, { setup, test, ifTrue, ifFalse }: Statement & { kind: 'if' }): void {
+function branch(machine: Machine, { setup, test, ifTrue, ifFalse, isConstexpr }: Statement & { kind: 'if' }): void {
   if (setup) execute(machine, setup);
-  const condition = conditionOf(machine, test);
+  const truth = conditionOf(machine, test);
+  const isUndecided = isConstexpr && truth !== always && truth !== never && !machine.logic.mayBeImpossible(truth);
+  const condition = isUndecided ? machine.logic.fresh('constant') : truth;
   const { path, alive, logic } = machine;
   under(machine, condition, () => execute(machine, ifTrue));
   // An exit on a guess would make a guess of all that follows.

@@ -38,7 +38,7 @@ function innerArguments(actual: ResolvedType): readonly TemplateArgument[] {
 
 /** Learns the template's parameters that `pattern` mentions from the matching parts of `actual`. */
 export function deduce(
-  template: Declaration,
+  template: Pick<Declaration, 'templateParameters'>,
   pattern: Type | Expression,
   actual: TemplateArgument,
   into: Map<string, TemplateArgument>,
@@ -105,7 +105,7 @@ export function specialise<T extends Declaration>(
     .sort((a, b) => (a.templateParameters?.length ?? 0) - (b.templateParameters?.length ?? 0));
   for (const declaration of specialisations) {
     const matched = matchPattern(machine, declaration, declaration.name, all, home);
-    if (matched) return { declaration, bindings: matched, all };
+    if (matched) return declaration.isConstrained ? undefined : { declaration, bindings: matched, all };
   }
   const hasTest = ({ name }: T): boolean =>
     !!name.templateArguments?.some(({ span }) => /\b(void_t|decltype)\b/.test(span.text()));

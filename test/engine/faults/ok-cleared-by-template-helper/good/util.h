@@ -1,0 +1,4 @@
+#pragma once
+#include <string.h>
+
+template <typename... Ts> void zero(Ts &...objects) { (memset(&objects, 0, sizeof objects), ...); }
