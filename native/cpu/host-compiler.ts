@@ -17,6 +17,7 @@ import { scratchFolder } from '../scratch';
 import { cacheFolder, findHostCompiler } from '../toolkit';
 import assertHeader from './assert.h?raw';
 import collectivesHeader from './collectives.h?raw';
+import curandHeader from './curand.h?raw';
 import interfaceHeader from './interface.h?raw';
 import intrinsicsHeader from './intrinsics.h?raw';
 import languageHeader from './language.h?raw';
@@ -57,7 +58,12 @@ const lacking = [
 
 function sharedFiles(): Record<string, string> {
   const start = lineMarker(ownFile, 1) + interfaceHeader + fetchHeader;
-  const headers = Object.entries({ ...cudaHeaders, 'assert.h': assertHeader, cassert: assertHeader });
+  const headers = Object.entries({
+    ...cudaHeaders,
+    'assert.h': assertHeader,
+    cassert: assertHeader,
+    'curand_kernel.h': curandHeader,
+  });
   return {
     'scheduler.cpp': start + footprintHeader + recorderHeader + platformHeader + schedulerSource,
     'prelude.h': start + languageHeader + intrinsicsHeader + collectivesHeader + cpuSites(),

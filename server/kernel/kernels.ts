@@ -69,6 +69,16 @@ export function listKernels(sources: Sources, path: string): KernelEntry[] {
   return fetchingKernels(new Names(sources), path).map(({ name, at }) => ({ name, at }));
 }
 
+function switchedOffHint(sources: Sources, path: string): string {
+  const file = sources.source(path);
+  const arm = file
+    ?.arms()
+    .find(({ isActive, at }) => !isActive && file.text.slice(at.start, at.end).includes('__global__'));
+  const condition = arm?.conditions[0];
+  if (!condition) return '';
+  return ` Some of its code depends on \`#${condition.directive} ${condition.text.trim()}\`: see "defines" in texelscope.json.`;
+}
+
 /** Looks in the file, and failing that in what it includes. Throws an error that lists the choices. */
 export function findKernel(names: Names, path: string, wanted: string | undefined): Kernel {
   const [file, included] = [basename(path), names.closure(path).slice(1)];
@@ -82,7 +92,9 @@ export function findKernel(names: Names, path: string, wanted: string | undefine
   }
   const own = fetchingKernels(names, path);
   const choices = own.length > 0 ? own : included.flatMap((header) => fetchingKernels(names, header));
-  if (choices.length === 0) throw new Error(`${file} has no kernel that reads a texture or a surface.`);
+  if (choices.length === 0) {
+    throw new Error(`${file} has no kernel that reads a texture or a surface.${switchedOffHint(names.sources, path)}`);
+  }
   if (wanted === undefined && choices.length === 1) return choices[0]!;
   const list = choices.map(({ name }) => name).join(', ');
   const problem = wanted === undefined ? 'has several kernels' : `has no single kernel called ${wanted}`;

@@ -128,6 +128,14 @@ const programs: Record<string, [string, string[]]> = {
      void run() { k<<<1, 4>>>(); }`,
     ['main.cu:5 4', 'main.cu:7 4', 'main.cu:8 4', 'main.cu:9 4'],
   ],
+  'a helper for the vector that a reference returns': [
+    `texture<uchar4, 2, cudaReadModeNormalizedFloat> photo;
+     __device__ float grey(float3 colour) { return colour.y; }
+     __device__ float grey(float4 colour) { return colour.y; }
+     __global__ void k(float *o) { *o = grey(tex2D(photo, 0, 0)); }
+     void run(float *o) { k<<<1, 4>>>(o); }`,
+    ['main.cu:4 4'],
+  ],
   'a reference for each type': [
     `template <class T> struct Source { static texture<T, 1> values; };
      template <class T> texture<T, 1> Source<T>::values;

@@ -206,3 +206,14 @@ it('says which values it cannot give', () => {
   ]);
   expect(launch.buffers).toMatchObject([{ name: 'states', data: { pattern: 'zeros' } }]);
 });
+
+it('gives an unknown argument that picks an element the first one', () => {
+  const program = `__constant__ int widths[8];
+    __global__ void k(cudaTextureObject_t t, int octave) { tex1D<float>(t, widths[octave]); }
+    void run(cudaTextureObject_t t, int count) { k<<<1, 1>>>(t, count - 1); }`;
+  expectValues(program, { 'arguments.octave': 0 });
+});
+
+it('names the switch that hides the kernels of a file', () => {
+  expect(() => planOf(`#if WITH_CUDA\n${scale}\n#endif`)).toThrow('depends on `#if WITH_CUDA`');
+});

@@ -14,7 +14,10 @@ describe.skipIf(!hasGpu)("the CPU's trace equals the GPU's", () => {
   afterAll(() => runner.dispose());
 
   async function traceOn(backend: Backend, statements: string) {
-    const source = sourceOf(kernelOf(`float& v = out[y * 64 + x]; const float c = v, s = 1 - v; ${statements}`));
+    const source = sourceOf(
+      (statements.includes('curand') ? '#include <curand_kernel.h>\n' : '') +
+        kernelOf(`float& v = out[y * 64 + x]; const float c = v, s = 1 - v; ${statements}`),
+    );
     const { id, sites } = await runner.run({ source, launch, backend });
     const { fetches } = await runner.ask(id, 'fetches', [{}, 0, 2000]);
     const reads = await runner.ask(id, 'bytes', [{ kind: 'reads', name: 'image' }]);
@@ -32,6 +35,10 @@ describe.skipIf(!hasGpu)("the CPU's trace equals the GPU's", () => {
     [
       'a weighted sum',
       'float sum = 0; for (int i = -2; i <= 2; i++) sum += (c + i) * tex2D<float>(t, x + i * s, y); v = sum;',
+    ],
+    [
+      'random points',
+      'curandState r; curand_init(1234567890123, y * 64 + x, x, &r); const float u = curand_uniform(&r); v = tex2D<float>(t, u * 50, curand(&r) % 37);',
     ],
     ['a blend of two fetches', 'v = c * tex2D<float>(t, x, y) + s * tex2D<float>(t, y * 0.77f, x);'],
     [

@@ -152,6 +152,7 @@ export class Needs {
       return this.records.has(owner) && !(declaration.kind === 'variable' && isReference(declaration, this.unit));
     }
     if (declaration.kind !== 'function') return true;
+    if (!id.startsWith('operator') && this.unit.declaring(id).length === 1) return true;
     // Leaving out overloads for types that the kernel never meets spares the compiler most of a vector library.
     return declaration.parameters.every((parameter) => {
       const type = innermost(parameter.type);
@@ -208,6 +209,8 @@ export class Needs {
       // `make_float3` and `__half22float2` yield a vector too.
       const vector = /(u?(char|short|int|longlong|long)|float|double|half)[1-4]/.exec(id.replace(/^__half22/, ''));
       if (vector) this.vectorTypes.add(vector[0]).add(`__${vector[0]}`);
+      // So does a fetch from a reference, which names only its texel.
+      if (id === 'cudaReadModeNormalizedFloat' || id === 'tex2Dgather') this.vectorTypes.add('float2').add('float4');
     }
   }
 }

@@ -47,6 +47,10 @@ export function isNamedAsCount(name: string): boolean {
   return new RegExp(`\\b(${sizeWords}|end)\\b`).test(wordsOf(name));
 }
 
+export function isNamedAsLength(name: string): boolean {
+  return isNamedAsCount(name) || isNamedAsPitch(name) || axisOfName(name) !== undefined;
+}
+
 /** Whether it is the width of one element in the world, as `voxelWidth` is, rather than a number of them. */
 export function isNamedAsSpacing(name: string): boolean {
   return /\b(pixel|voxel|texel|cell) (width|height|depth|size)/.test(wordsOf(name));

@@ -24,6 +24,8 @@ export interface KernelHabits {
   readonly byteOffsets: ReadonlySet<string>;
   /** The names that it assigns through, as `out` in `out[i] = v`. */
   readonly written: ReadonlySet<string>;
+  /** The names that are a whole subscript, as `level` in `sizes[level]`. */
+  readonly selectors: ReadonlySet<string>;
 }
 
 function isBytePointer(expression: Expression): boolean {
@@ -65,6 +67,7 @@ function destinationOf(ancestors: readonly IrNode[]): string | undefined {
 
 export function habitsOf(declarations: Iterable<Declaration>): KernelHabits {
   const [indices, byteOffsets, written] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const selectors = new Set<string>();
   const fetches: WrittenFetch[] = [];
   let hasDynamicShared = false;
   for (const declaration of declarations) {
@@ -75,6 +78,7 @@ export function habitsOf(declarations: Iterable<Declaration>): KernelHabits {
       if (node.kind === 'member' && node.object.kind === 'name') indices.add(`${node.object.name.id}.${node.name.id}`);
       if (node.kind === 'call') calls.push([node, destinationOf(ancestors)]);
       if (node.kind === 'index') addNames(node.index, subscripts);
+      if (node.kind === 'index' && node.index.kind === 'name') selectors.add(node.index.name.id);
       if (node.kind === 'variable')
         hasDynamicShared ||= node.specifiers.has('extern') && node.specifiers.has('__shared__');
       if (node.kind === 'binary' && node.operator === '+' && isBytePointer(node.left))
@@ -91,5 +95,5 @@ export function habitsOf(declarations: Iterable<Declaration>): KernelHabits {
       );
     }
   }
-  return { fetches, indices, hasDynamicShared, byteOffsets, written };
+  return { fetches, indices, hasDynamicShared, byteOffsets, written, selectors };
 }

@@ -10,7 +10,7 @@ import type { LinkedSizes } from '../plan';
 import { inferBuffer } from './buffers';
 import type { DeviceTypes } from './device-types';
 import { inferGeometry } from './geometry';
-import { isNamedAsPitch } from './guesses';
+import { isNamedAsLength, isNamedAsPitch } from './guesses';
 import type { Instantiation } from './instantiation';
 import { habitsOf } from './kernel-habits';
 import { linkSizes } from './linked-sizes';
@@ -111,10 +111,10 @@ export function inferLaunch(
     // What another instantiation was given for its `T` does not suit this one.
     const isForeign = !isLaunched && given?.kind === 'pointer' && given.type.name !== parameterTypes[index]!.name;
     const inferred = isForeign ? undefined : parameter.type.kind === 'referenceType' ? addressOf(given) : given;
-    return {
-      name,
-      value: values.value({ group: 'arguments', name, type: parameterTypes[index]!, inferred, at, depth: 0 }),
-    };
+    const slot = { group: 'arguments', name, type: parameterTypes[index]!, inferred, at, depth: 0 };
+    // Only the first element of an array is sure to exist.
+    const picksElement = habits.selectors.has(name) && !isNamedAsLength(name) && !isWhollyKnown(inferred);
+    return { name, value: values.value(picksElement ? { ...slot, inferred: undefined, filler: () => 0 } : slot) };
   });
   const symbols = symbolsOf(needs, fact, types, values);
   const pitches = kernelArguments.flatMap(({ name, value }) =>

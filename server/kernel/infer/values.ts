@@ -21,6 +21,9 @@ const longestArray = 16_384;
 /** How many elements of an array of handles or pointers get a texture or a buffer, where the host does not say. */
 const guessedTargets = 8;
 
+/** Room for one element of a type that is not in the project, such as a random generator's state. */
+const opaqueBytes = 64;
+
 const nullPointer: Value = { kind: 'scalar', type: 'u64', value: 0 };
 
 /** One place in a launch that needs a value. */
@@ -217,7 +220,10 @@ export class ValueBuilder {
     const known = inferred?.kind === 'fields' && inferred.type.kind === 'array' ? inferred.fields.size : 0;
     const lanes = channelsOf(type);
     if (lanes || type.kind === 'unknown') {
-      const layout = { type: lanes ? scalarTypeOf(lanes.element) : 'u8', channels: lanes?.count ?? 1 } as const;
+      const layout = {
+        type: lanes ? scalarTypeOf(lanes.element) : 'u8',
+        channels: lanes?.count ?? (type.name === 'void' ? 1 : opaqueBytes),
+      } as const;
       const isTable =
         isWhollyKnown(inferred) &&
         known * (lanes?.element.bytes ?? 0) * layout.channels === memory?.bytes?.amount.value;
