@@ -1,37 +1,22 @@
 import { resolve } from 'node:path';
+import { counted } from '../model/counted';
 import { Engine } from '../server/engine';
-import { combineFixes, type FixPolicy } from '../server/fixes';
+import { fixInRounds } from '../server/fixes';
 import { openProject } from '../server/project/load';
-import type { Project } from '../server/project/project';
 import { settingsFileName } from '../server/project/settings';
 import { writeEdits } from '../server/project/write';
 import { ruleIds } from '../server/rules';
 import { severities, type Finding } from '../server/rules/finding';
-import { counted } from '../model/counted';
 import { asGitHubAnnotations } from './check-formats/github';
 import { reportFindings, shownPath, type Report } from './check-formats/report';
 import { asSarif } from './check-formats/sarif';
-import { asText } from './check-formats/text';
+import { asText, printable } from './check-formats/text';
 import { exitStatus } from './exit';
 
 interface CheckOptions {
   readonly format: 'text' | 'json' | 'sarif' | 'github';
   readonly fix?: boolean;
   readonly unsafeFixes?: boolean;
-}
-
-/** One fix can stand in another's way, so fixing goes on for as long as it leaves fewer findings. */
-async function applyFixes(project: Project, find: () => readonly Finding[], policy: FixPolicy): Promise<number> {
-  let applied = 0;
-  let before = Infinity;
-  for (let findings = find(); findings.length < before; findings = find()) {
-    const { edits, count } = combineFixes(findings, policy);
-    if (count === 0) break;
-    await writeEdits(project, edits);
-    applied += count;
-    before = findings.length;
-  }
-  return applied;
 }
 
 function summary({ findings, checkedFiles }: Report): string {
@@ -52,7 +37,7 @@ export async function run(paths: string[], { format, fix, unsafeFixes }: CheckOp
   const { project, targets, skipped } = await openProject(paths, { wholeRepository: true, mayWrite: fix });
   const engine = new Engine(project);
   const find = (): readonly Finding[] => engine.findings(targets);
-  for (const { file, reason } of skipped) console.error(`${shownPath(file)} was not checked: ${reason}.`);
+  for (const { file, reason } of skipped) console.error(printable(`${shownPath(file)} was not checked: ${reason}.`));
 
   for (const rule of Object.keys(project.rules).filter((name) => !ruleIds.includes(name))) {
     console.error(`${settingsFileName} names a rule that does not exist: ${rule}`);
@@ -61,8 +46,12 @@ export async function run(paths: string[], { format, fix, unsafeFixes }: CheckOp
   if (fix) {
     const given = new Set(targets);
     const mayEdit = (path: string): boolean => given.has(path) || project.text(path) === undefined;
-    const applied = await applyFixes(project, find, { allowsUnsafe: unsafeFixes === true, mayEdit });
-    console.error(`Fixed ${counted(applied, 'finding')}.`);
+    const policy = { allowsUnsafe: unsafeFixes === true, mayEdit };
+    // A reference's binds and fetches carry the same costly fix as its declaration, to which they point.
+    const findOnce = (): Finding[] =>
+      find().filter(({ rule, evidence }) => rule !== 'texture-reference' || evidence.length === 0);
+    const applied = await fixInRounds(findOnce, (edits) => writeEdits(project, edits), policy);
+    console.error(`Applied ${counted(applied, 'fix', 'fixes')}.`);
   }
 
   const report: Report = {

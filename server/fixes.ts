@@ -48,8 +48,36 @@ function firstAllowedEdits({ fixes }: Finding, policy: FixPolicy): readonly Text
 }
 
 /** The edits of each finding's first allowed fix. One that collides with an earlier fix waits for another round. */
-export function combineFixes(findings: readonly Finding[], policy: FixPolicy): { edits: TextEdit[]; count: number } {
+export function combineFixes(findings: readonly Finding[], policy: FixPolicy): { edits: TextEdit[]; fixed: Finding[] } {
   const combined = new DisjointEdits();
   const fixed = findings.filter((finding) => combined.add(firstAllowedEdits(finding, policy)));
-  return { edits: combined.all(), count: fixed.length };
+  return { edits: combined.all(), fixed };
+}
+
+function kindOf({ rule, at, fixes }: Finding): string {
+  return `${rule} ${at.file} ${fixes[0]?.title}`;
+}
+
+/**
+ * Fixes in rounds, since one fix can block or uncover another, and returns how many were applied.
+ * Findings of a kind that did not grow fewer by being fixed are not tried again.
+ */
+export async function fixInRounds(
+  find: () => readonly Finding[],
+  apply: (edits: readonly TextEdit[]) => Promise<void>,
+  policy: FixPolicy,
+): Promise<number> {
+  const countsWhenFixed = new Map<string, number>();
+  for (let applied = 0; ;) {
+    const kinds = Map.groupBy(find(), kindOf);
+    const hopeful = [...kinds].filter(([kind, { length }]) => length < (countsWhenFixed.get(kind) ?? Infinity));
+    const { edits, fixed } = combineFixes(
+      hopeful.flatMap(([, findings]) => findings),
+      policy,
+    );
+    if (fixed.length === 0) return applied;
+    await apply(edits);
+    applied += fixed.length;
+    for (const kind of fixed.map(kindOf)) countsWhenFixed.set(kind, kinds.get(kind)!.length);
+  }
 }

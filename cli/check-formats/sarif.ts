@@ -37,7 +37,9 @@ function result(finding: ReportedFinding): object {
 function describeRule(id: string): object {
   if (!existsSync(rulePage(id))) return { id };
   const page = readFileSync(rulePage(id), 'utf8');
-  return { id, help: { text: page, markdown: page } };
+  const [, firstSentence = id] = /^(?!#)(\S.*?\.)\s/ms.exec(page) ?? [];
+  const description = { text: firstSentence.replace(/\s+/g, ' ') };
+  return { id, shortDescription: description, fullDescription: description, help: { text: page, markdown: page } };
 }
 
 export function asSarif({ findings }: Report): string[] {

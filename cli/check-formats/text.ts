@@ -8,7 +8,7 @@ const colours = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' } 
 >;
 
 /** Names from the source must not steer the terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, ' ');
 }
 
