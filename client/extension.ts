@@ -1,5 +1,6 @@
 import { commands, window, type ExtensionContext } from 'vscode';
 import { registerCapture } from './capture';
+import { restoreLineEndsOnSave } from './faithful-edit';
 import { createLanguageClient } from './language-client';
 import { registerMigration } from './migration';
 import { registerPanel } from './panel';
@@ -14,6 +15,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   context.subscriptions.push(
     log,
     server,
+    restoreLineEndsOnSave(),
     commands.registerCommand('texelscope.showLog', () => log.show()),
     commands.registerCommand('texelscope.restartServer', () => server.restart()),
   );

@@ -1,7 +1,9 @@
-import { Uri, window, workspace } from 'vscode';
-import { ResponseError } from 'vscode-languageclient/node';
+import { readFile } from 'node:fs/promises';
+import { Uri, window, workspace, type Disposable, type WorkspaceEdit } from 'vscode';
+import { ResponseError, type LanguageClient, type WorkspaceEdit as ProtocolEdit } from 'vscode-languageclient/node';
 import { inert } from '../server/lsp/inert';
 import { encodingErrorCode, type EncodingProblem } from '../server/lsp/requests';
+import { hasMixedLineEnds, withLineEndsOf } from './line-ends';
 
 /** Latin-1 gives every byte a character of its own, so saving writes each of them back. */
 async function reopenWithoutLoss(uri: Uri): Promise<void> {
@@ -35,4 +37,36 @@ export async function requestFaithfulEdit<Result>(request: () => Promise<Result>
       if (shown && misread.length > 0) await window.showTextDocument(shown.document, shown.viewColumn);
     }
   }
+}
+
+/** What stood on disk, by URI, in the files with mixed line ends that an edit has touched since their last save. */
+const mixedOriginals = new Map<string, string>();
+
+/** To be called before an edit is applied. */
+export async function noteLineEnds(edit: WorkspaceEdit): Promise<void> {
+  for (const [uri] of edit.entries()) {
+    const original = await readFile(uri.fsPath, 'latin1').catch(() => '');
+    if (hasMixedLineEnds(original)) mixedOriginals.set(uri.toString(), original);
+  }
+}
+
+/** Applies the server's edit as one step of undo. False if a file has changed since, or cannot be written. */
+export async function applyFaithfully(
+  server: LanguageClient,
+  given: ProtocolEdit,
+  isRefactoring = false,
+): Promise<boolean> {
+  const edit = await server.protocol2CodeConverter.asWorkspaceEdit(given);
+  await noteLineEnds(edit);
+  return server.validateWorkspaceEdit(given) && workspace.applyEdit(edit, { isRefactoring });
+}
+
+export function restoreLineEndsOnSave(): Disposable {
+  return workspace.onDidSaveTextDocument(async ({ uri }) => {
+    const original = mixedOriginals.get(uri.toString());
+    if (original === undefined) return;
+    mixedOriginals.delete(uri.toString());
+    const restored = withLineEndsOf(original, await readFile(uri.fsPath, 'latin1'));
+    await workspace.fs.writeFile(uri, Buffer.from(restored, 'latin1'));
+  });
 }

@@ -8,7 +8,7 @@ import {
 import { inert } from '../server/lsp/inert';
 import type { InitializationOptions } from '../server/lsp/requests';
 import { messageOf } from '../server/project/source-text';
-import { requestFaithfulEdit } from './faithful-edit';
+import { noteLineEnds, requestFaithfulEdit } from './faithful-edit';
 
 export const sourceLanguages = ['cuda-cpp', 'cpp', 'c'];
 
@@ -16,7 +16,9 @@ async function resolveCodeAction(server: LanguageClient, action: CodeAction): Pr
   const unresolved = server.code2ProtocolConverter.asCodeActionSync(action);
   try {
     const resolved = await requestFaithfulEdit(() => server.sendRequest(CodeActionResolveRequest.type, unresolved));
-    return await server.protocol2CodeConverter.asCodeAction(resolved);
+    const withEdit = await server.protocol2CodeConverter.asCodeAction(resolved);
+    if (withEdit.edit) await noteLineEnds(withEdit.edit);
+    return withEdit;
   } catch (error) {
     // VS Code would only log it, and the fix would seem to do nothing.
     void window.showWarningMessage(inert(messageOf(error)));

@@ -1,10 +1,10 @@
 // "Migrate File" and "Migrate Workspace": preview the whole change, then apply it as one edit.
 import { isDeepStrictEqual } from 'node:util';
 import { commands, ProgressLocation, window, workspace, type Uri } from 'vscode';
+import { counted } from '../../model/counted';
 import { inert } from '../../server/lsp/inert';
 import { migrationRequest, type MigrationPlan } from '../../server/lsp/requests';
-import { counted } from '../../model/counted';
-import { requestFaithfulEdit } from '../faithful-edit';
+import { applyFaithfully, requestFaithfulEdit } from '../faithful-edit';
 import { sourceLanguages } from '../language-client';
 import type { Services } from '../services';
 import { Preview } from './preview';
@@ -53,9 +53,7 @@ class MigrationFlow {
       );
       return this.show(scope, plan);
     }
-    const { server } = this.services;
-    const edit = await server.protocol2CodeConverter.asWorkspaceEdit(plan.edit);
-    if (!server.validateWorkspaceEdit(plan.edit) || !(await workspace.applyEdit(edit, { isRefactoring: true }))) {
+    if (!(await applyFaithfully(this.services.server, plan.edit, true))) {
       throw new Error('The editor did not apply the migration. Is one of its files read-only, or being edited?');
     }
     await this.discard();

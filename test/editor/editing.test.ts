@@ -103,15 +103,18 @@ describe.skipIf(lacksEditor)('the installed extension', () => {
     await editor.command('workbench.action.files.saveAll');
   });
 
-  test('migrates a file that the editor would misread, and keeps its bytes', async () => {
+  test('migrates files that the editor would misread or give other line ends, and keeps their bytes', async () => {
     writeFiles(editor.folder, {
-      'old/table.cuh': legacyProject['table.cuh'],
+      'old/table.cuh': `// DOS\r\n${legacyProject['table.cuh']}// DOS\r\n`,
       'old/legacy.cu': withLatin1Comment(legacyProject['legacy.cu']),
     });
     await editor.command('texelscope.migrateWorkspace');
     await editor.command('texelscope.applyMigration');
     await expect.poll(() => onDisk('old/legacy.cu').toString('latin1')).toContain('cudaTextureObject_t');
     expect(onDisk('old/legacy.cu').toString('latin1')).toContain('// Größe in µm\n');
+    await expect
+      .poll(() => onDisk('old/table.cuh').toString())
+      .toMatch(/^\/\/ DOS\r\n[^\r]*tex1Dfetch<float>[^\r]*\/\/ DOS\r\n$/);
   });
 
   test('follows files that change on disk', async () => {
