@@ -66,6 +66,9 @@ function offersAt(workspace: Workspace, root: Root, file: string, { range }: Act
       needsWholeProject: true,
       edits: () => fix.edits(),
     })),
+    ...(mendable.length > 1 && here.some((each) => mendable.includes(each))
+      ? [{ ...fixAll, kind: CodeActionKind.QuickFix }]
+      : []),
     ...(mendable.length > 0 ? [{ ...fixAll, kind: fixAllKind }] : []),
   ];
 }

@@ -11,10 +11,15 @@ import { toWorkspaceEdit, type RootEdits } from './workspace-edit';
 
 type RootPlan = RootEdits & Omit<MigrationPlan, 'edit'>;
 
-/** Edits only the root's own files, and those that the user has open. Notes come with their file and line. */
-function migrateIn(workspace: Workspace, root: Root, scope: Scope): Omit<Migration, 'notes'> & { notes: string[] } {
+/** Edits only the root's own files, and the one that the user chose. Notes come with their file and line. */
+function migrateIn(
+  workspace: Workspace,
+  root: Root,
+  scope: Scope,
+  chosenFile?: string,
+): Omit<Migration, 'notes'> & { notes: string[] } {
   const { project } = root;
-  const mayEdit = (file: string): boolean => root.accepts(file) || workspace.documents.at(file) !== undefined;
+  const mayEdit = (file: string): boolean => file === chosenFile || root.accepts(file);
   const companions = workspace.folderRoots().includes(root) ? readCompanionFiles(root.folder) : undefined;
   const migration = migrate(project, scope, { mayEdit, companions });
   const lineOf = ({ file, start }: Location): number =>
@@ -25,7 +30,7 @@ function migrateIn(workspace: Workspace, root: Root, scope: Scope): Omit<Migrati
 
 /** The quick-fix on one reference. Throws the place and the reason where it cannot be ported. */
 export function referenceEdits(workspace: Workspace, root: Root, at: Location): readonly TextEdit[] {
-  const { edits, notes } = migrateIn(workspace, root, { kind: 'reference', at });
+  const { edits, notes } = migrateIn(workspace, root, { kind: 'reference', at }, at.file);
   if (edits.length === 0 && notes.length > 0) throw new Error(`Nothing was changed. ${notes[0]}`);
   return edits;
 }
@@ -35,7 +40,7 @@ function planRoot(workspace: Workspace, root: Root, chosenFile: string | undefin
   const paths = chosenFile
     ? [chosenFile]
     : project.paths().filter((file) => root.accepts(file) && workspace.rootOf(file) === root);
-  const { edits, ported, notes } = migrateIn(workspace, root, { kind: 'files', paths });
+  const { edits, ported, notes } = migrateIn(workspace, root, { kind: 'files', paths }, chosenFile);
   return {
     root,
     edits,

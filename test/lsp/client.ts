@@ -24,8 +24,10 @@ export async function startSession(files: Files, { folders = ['.'], capabilities
   const documents = new Map<string, TextDocument>();
   const published = new Map<string, PublishDiagnosticsParams>();
   const messages: string[] = [];
+  const errors: string[] = [];
   connection.onNotification('textDocument/publishDiagnostics', (params) => void published.set(params.uri, params));
   connection.onNotification('window/showMessage', ({ message }) => void messages.push(message));
+  connection.onNotification('window/logMessage', ({ type, message }) => void (type === 1 && errors.push(message)));
   connection.listen();
   const workspaceFolders = folders.map((name) => ({ name, uri: uri(name) }));
   await connection.sendRequest('initialize', { processId: null, rootUri: null, workspaceFolders, capabilities });
@@ -44,6 +46,8 @@ export async function startSession(files: Files, { folders = ['.'], capabilities
     server,
     uri,
     messages,
+    /** What the server has logged as errors. */
+    errors,
     notify,
     request,
     published: (name: string) => published.get(uri(name)),
@@ -55,10 +59,9 @@ export async function startSession(files: Files, { folders = ['.'], capabilities
         textDocument: { uri: uri(name), languageId: 'cuda-cpp', version: 1, text },
       });
     },
-    /** Replaces the first occurrence of `before`, as an incremental change. */
-    type(name: string, before: string, text: string) {
+    /** Replaces `before`, by default its first occurrence, as an incremental change. */
+    type(name: string, before: string, text: string, start = documents.get(name)!.getText().indexOf(before)) {
       const document = documents.get(name)!;
-      const start = document.getText().indexOf(before);
       const range = { start: document.positionAt(start), end: document.positionAt(start + before.length) };
       const { version } = TextDocument.update(document, [{ range, text }], document.version + 1);
       return notify('textDocument/didChange', {

@@ -136,6 +136,21 @@ test('in a large project, reports the closed files that share a texture with an 
   await session.expectRules('far/one.cu', ['uninitialized-descriptor']);
 });
 
+test('in a project of many files, answers from the neighbours first and from the whole later', async () => {
+  const { 'main.cu': host, ...kernels } = blurProject;
+  const near = JSON.parse(JSON.stringify(blurProject).replace(/blur(?=[(<])/g, 'soften'));
+  const filler = Array.from({ length: 1500 }, (_, index) => [`filler/${index}.h`, `int n${index};`]);
+  const files = { ...inFolder('kernels', kernels), 'host/main.cu': host, ...inFolder('near', near) };
+  const session = await startSession({ ...files, ...Object.fromEntries(filler) });
+  await session.open('near/blur.cu');
+  expect((await session.at('hover', 'near/blur.cu', 'tex2D')).contents.value).toContain('linear');
+  await session.open('kernels/blur.cu');
+  await session.open('near/main.cu');
+  await session.type('near/main.cu', 'ModeLinear', 'ModePoint');
+  await session.expectRules('kernels/blur.cu', halfTexel);
+  await session.expectRules('near/blur.cu', []);
+});
+
 test('can be limited to open files', async () => {
   const session = await startSession(blurProject);
   await session.expectRules('blur.cu', halfTexel);

@@ -161,6 +161,23 @@ describe('migration', () => {
     expect(names(await session.request('texelscope/migration', {}))).toContain('late.cu');
   });
 
+  test('of one reference is its quick-fix', async () => {
+    const session = await startSession(legacyProject, { capabilities: lazyEditor });
+    await session.open('legacy.cu');
+    const [fix] = await session.at('codeAction', 'legacy.cu', 'cudaBindTexture');
+    const { edit } = await session.request('codeAction/resolve', fix);
+    expect(session.edited('legacy.cu', edit)).toContain('cudaTextureObject_t table');
+  });
+
+  test('leaves whole a reference that is used outside the folder, and says where', async () => {
+    const { 'table.cuh': header, 'legacy.cu': user } = legacyProject;
+    const files = { '.git/HEAD': '', 'library/table.cuh': header, 'app/legacy.cu': user };
+    const session = await startSession(files, { folders: ['library'], capabilities: lazyEditor });
+    await session.open('library/table.cuh');
+    const [fix] = await session.at('codeAction', 'library/table.cuh', 'table;');
+    await expect(session.request('codeAction/resolve', fix)).rejects.toThrow('legacy.cu');
+  });
+
   test('is refused while the editor would damage a file', async () => {
     const bytes = withLatin1Comment(legacyProject['legacy.cu']);
     const session = await startSession({ ...legacyProject, 'legacy.cu': bytes });
