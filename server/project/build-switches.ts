@@ -30,7 +30,7 @@ function switchesIn(text: string, directives: readonly Directive[]): string[] {
     const name = arm.next?.keyword === 'endif' && arm.start >= scannedTo && positiveTest.exec(arm.text)?.[1];
     if (!name || platformMacro.test(name)) continue;
     scannedTo = arm.next!.start;
-    if ([...wordsIn(text, arm.end, scannedTo)].some((word) => textureCalls.has(word))) switches.push(name);
+    if (!wordsIn(text, arm.end, scannedTo).isDisjointFrom(textureCalls)) switches.push(name);
   }
   return switches;
 }

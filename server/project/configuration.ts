@@ -7,6 +7,7 @@ import { compileCommandsSchema, flagsByFile } from './flags';
 import { readJsonFile } from './json-file';
 import type { ProjectOptions } from './project';
 import { defaultSettings, settingsFileName, settingsSchema, type Settings } from './settings';
+import { messageOf } from './source-text';
 
 const commandsFileName = 'compile_commands.json';
 const buildFolderName = /^(?:_?build|cmake-build|out$)/i;
@@ -86,7 +87,11 @@ export function readConfiguration(root: string): Configuration {
 function readCommands(root: string, { compileCommands }: Settings): Map<string, Flags> | undefined {
   const file = compileCommands ? path.resolve(root, compileCommands) : findCommands(root);
   const readOptions = (options: string): string => (existsSync(options) ? readFileSync(options, 'utf8') : '');
-  return file && existsSync(file)
-    ? flagsByFile(readJsonFile(file, compileCommandsSchema), path.dirname(file), readOptions)
-    : undefined;
+  if (!file || !existsSync(file)) return undefined;
+  const commands = readJsonFile(file, compileCommandsSchema);
+  try {
+    return commands.length > 0 ? flagsByFile(commands, path.dirname(file), readOptions) : undefined;
+  } catch (error) {
+    throw new Error(`${file} has a command that cannot be read: ${messageOf(error)}.`, { cause: error });
+  }
 }

@@ -15,6 +15,7 @@ export const compileCommandsSchema = v.array(
 const includeOption = /^(?:[-/]I|-isystem|-iquote|--include-path|--system-include)=?(.*)$/s;
 const defineOption = /^(?:-D|\/D(?=\w*(?:=|$))|--define-macro=?)(.*)$/s;
 const undefineOption = /^(?:-U|--undefine-macro=?)(.*)$/s;
+const forcedIncludeOption = /^(?:-include(?![-\w])|--pre-include|[-/]FI)=?(.*)$/s;
 const optionsFile = /^(?:@|--options-file=?|-optf=?)(.*)$/s;
 
 /** The flags of each file in a compile_commands.json. `readOptions` gives the text of a response file, or ''. */
@@ -31,7 +32,7 @@ export function flagsByFile(
     const inFiles = valuesOf(optionsFile, words).flatMap((file) =>
       splitCommand(readOptions(path.resolve(directory, file))),
     );
-    const flags = flagsIn([...words.slice(1), ...inFiles], directory);
+    const flags = flagsIn([...words.slice(1), ...inFiles], directory, words.some(isNvcc));
     const key = JSON.stringify(flags);
     if (!distinct.has(key)) distinct.set(key, flags);
     byFile.set(path.resolve(directory, entry.file), distinct.get(key)!);
@@ -44,11 +45,21 @@ function splitCommand(command: string): string[] {
   return split(command.replace(/(?<!\\)\\(?=[\w.])/g, '/'));
 }
 
-function flagsIn(words: readonly string[], directory: string): Flags {
-  const removed = new Set(valuesOf(undefineOption, words));
+function isNvcc(word: string): boolean {
+  return /(?:^|[\\/])nvcc(?:\.exe)?$/i.test(word);
+}
+
+/** nvcc takes lists: `-Ione,two`. */
+function flagsIn(words: readonly string[], directory: string, takesLists: boolean): Flags {
+  const listed = (option: RegExp): string[] =>
+    valuesOf(option, words).flatMap((value) => (takesLists && !/["(\\]/.test(value) ? value.split(',') : value));
+  const paths = (option: RegExp): string[] => listed(option).map((each) => path.resolve(directory, each));
+  const forcedIncludes = paths(forcedIncludeOption);
+  const removed = new Set(listed(undefineOption));
   return {
-    includePaths: valuesOf(includeOption, words).map((folder) => path.resolve(directory, folder)),
-    defines: valuesOf(defineOption, words).filter((define) => !removed.has(define.split('=')[0]!)),
+    includePaths: paths(includeOption),
+    defines: listed(defineOption).filter((define) => !removed.has(define.split('=')[0]!)),
+    forcedIncludes: forcedIncludes.length > 0 ? forcedIncludes : undefined,
     fastMath: words.some((word) => /^--?use_fast_math$/.test(word)) || undefined,
   };
 }
@@ -61,7 +72,7 @@ function valuesOf(option: RegExp, words: readonly string[]): string[] {
   });
 }
 
-/** `NAME=value` as the rest of a `#define` line. */
+/** `NAME=value` as a `#define` line. */
 export function asDefinition(define: string): string {
-  return define.includes('=') ? define.replace('=', ' ').replace(/[\r\n]/g, ' ') : `${define} 1`;
+  return `#define ${define.includes('=') ? define.replace('=', ' ').replace(/[\r\n]/g, ' ') : `${define} 1`}`;
 }

@@ -6,10 +6,9 @@ import type { HeaderName } from '../syntax/preprocess/directive';
 const systemHeader =
   /^(?:sys\/.*|[^./]+|(?:assert|ctype|errno|float|limits|math|memory|signal|std\w+|string|time|unistd|windows)\.h)$/i;
 
-/** The headers that a text seems to include, found without lexing it. Those in comments come too. */
-export function headersNamedIn(text: string): HeaderName[] {
-  const lines = text.matchAll(/#[ \t]*include(?:_next)?[ \t]*(["<])([^">\r\n]{1,1024})/g);
-  return Array.from(lines, ([, opener, header]) => ({ header: header!, isAngled: opener === '<' }));
+/** The last part of a path, in either kind of slashes, without its case. */
+export function fileNameOf(header: string): string {
+  return header.slice(Math.max(header.lastIndexOf('/'), header.lastIndexOf('\\')) + 1).toLowerCase();
 }
 
 export function isSystemHeader({ header, isAngled }: HeaderName): boolean {
@@ -28,10 +27,15 @@ export function compilerCandidates(
 
 /** How many steps lead from the folder of one file to that of another. A step up outweighs any number down. */
 export function distance(from: string, to: string): number {
-  const [a, b] = [from, to].map((file) => path.dirname(file).split(path.sep)) as [string[], string[]];
   let shared = 0;
-  while (shared < a.length && a[shared] === b[shared]) shared++;
-  return (a.length - shared) * 1000 + b.length - shared;
+  for (let at = 0; at < from.length && from[at] === to[at]; at++) if (from[at] === path.sep) shared = at + 1;
+  return foldersAfter(from, shared) * 1000 + foldersAfter(to, shared);
+}
+
+function foldersAfter(file: string, offset: number): number {
+  let count = 0;
+  for (let at = file.indexOf(path.sep, offset); at >= 0; at = file.indexOf(path.sep, at + 1)) count++;
+  return count;
 }
 
 /** Finds headers by name where no include path leads to them. Case is ignored, as Windows projects expect. */
@@ -39,18 +43,19 @@ export class HeaderSearch {
   private readonly byName = new Map<string, string[]>();
 
   constructor(paths: Iterable<string>) {
-    for (const file of paths) appendTo(this.byName, path.basename(file).toLowerCase(), file);
+    for (const file of paths) appendTo(this.byName, fileNameOf(file), file);
   }
 
   /** The files nearest to `from` whose paths end as the include does. */
   nearest(from: string, name: HeaderName): string[] {
-    if (isSystemHeader(name)) return [];
+    const named = this.byName.get(fileNameOf(name.header));
+    if (!named || isSystemHeader(name)) return [];
     const parts = name.header.split(/[\\/]+/).filter((part) => part !== '.' && part !== '..');
     const ending = path.sep + parts.join(path.sep);
-    const named = this.byName.get(parts.at(-1)?.toLowerCase() ?? '') ?? [];
     const matches = named.filter((file) => file !== from && file.toLowerCase().endsWith(ending.toLowerCase()));
-    const cost = (file: string): number => distance(from, file) + (file.endsWith(ending) ? 0 : 0.5);
-    const least = matches.reduce((best, file) => Math.min(best, cost(file)), Infinity);
-    return matches.filter((file) => cost(file) === least).sort();
+    if (matches.length < 2) return matches;
+    const costs = matches.map((file) => distance(from, file) + (file.endsWith(ending) ? 0 : 0.5));
+    const least = costs.reduce((best, cost) => Math.min(best, cost));
+    return matches.filter((_, index) => costs[index] === least).sort();
   }
 }

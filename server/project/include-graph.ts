@@ -1,36 +1,46 @@
-import path from 'node:path';
 import type { Document } from '../syntax/document';
+import type { Flags } from '../syntax/ir';
 import { appendTo } from '../syntax/multimap';
 import type { HeaderName } from '../syntax/preprocess/directive';
 import type { Inclusion } from '../syntax/preprocess/plan';
-import { compilerCandidates, distance, HeaderSearch, headersNamedIn } from './header-search';
+import type { CompileFlags } from './compile-flags';
+import type { FileSummary } from './file-summary';
+import { compilerCandidates, distance, fileNameOf, HeaderSearch } from './header-search';
+
+export interface ProjectFile {
+  readonly document: Document;
+  readonly summary: FileSummary;
+}
 
 /** Which file includes which, worked out on demand. It holds until a file or an `#include` comes or goes. */
 export class IncludeGraph {
-  private readonly resolutions = new Map<string, string | undefined>();
+  private readonly resolutions = new Map<Flags, WeakMap<HeaderName, string | undefined>>();
   private readonly outgoing = new Map<string, readonly string[]>();
   private readonly incoming = new Map<string, readonly string[]>();
   private readonly roots = new Map<string, string>();
+  private inherited: Map<string, Flags> | undefined;
   private byHeaderName: Map<string, string[]> | undefined;
   private search: HeaderSearch | undefined;
 
   constructor(
-    private readonly documents: ReadonlyMap<string, Document>,
+    private readonly files: ReadonlyMap<string, ProjectFile>,
     private readonly links: ReadonlyMap<string, string>,
-    private readonly includePathsOf: (file: string) => readonly string[],
+    private readonly flags: CompileFlags,
   ) {}
 
-  resolve(from: string, name: HeaderName): string | undefined {
-    const key = `${from}${name.isAngled ? '<' : '"'}${name.header}`;
-    if (!this.resolutions.has(key)) this.resolutions.set(key, this.find(from, name));
-    return this.resolutions.get(key);
+  /** A header has the flags of the first compiled file that reaches it. */
+  flagsOf(file: string): Flags {
+    return (this.inherited ??= this.inheritFlags()).get(file) ?? this.flags.of(file);
+  }
+
+  /** `name` stands in `from`, which is read as part of the translation unit `root`. */
+  resolve(from: string, name: HeaderName, root = from): string | undefined {
+    const found = this.resolveWith(this.flagsOf(root), from, name);
+    return found ?? (root === from ? undefined : this.onlyNearest(root, name));
   }
 
   includes(file: string): readonly string[] {
-    if (!this.outgoing.has(file)) {
-      const names = this.documents.get(file)?.directives.flatMap((directive) => directive.headerName ?? []) ?? [];
-      this.outgoing.set(file, [...new Set(names.flatMap((name) => this.resolve(file, name) ?? []))]);
-    }
+    if (!this.outgoing.has(file)) this.outgoing.set(file, this.includesWith(this.flagsOf(file), file));
     return this.outgoing.get(file)!;
   }
 
@@ -38,7 +48,7 @@ export class IncludeGraph {
     if (!this.incoming.has(file)) {
       const byName = (this.byHeaderName ??= this.indexHeaderNames());
       const paths = [file, ...[...this.links].flatMap(([link, target]) => (target === file ? [link] : []))];
-      const candidates = [...new Set(paths.flatMap((each) => byName.get(path.basename(each).toLowerCase()) ?? []))];
+      const candidates = [...new Set(paths.flatMap((each) => byName.get(fileNameOf(each)) ?? []))];
       this.incoming.set(file, candidates.filter((other) => this.includes(other).includes(file)).sort());
     }
     return this.incoming.get(file)!;
@@ -53,7 +63,7 @@ export class IncludeGraph {
   /** Every `#include` of a file. */
   inclusionsOf(file: string): Inclusion[] {
     return this.includers(file).flatMap((includer) => {
-      const { directives } = this.documents.get(includer)!;
+      const { directives } = this.files.get(includer)!.document;
       const own = directives.filter(({ headerName }) => headerName && this.resolve(includer, headerName) === file);
       return own.map((through) => ({ root: this.rootOf(includer), through }));
     });
@@ -71,23 +81,48 @@ export class IncludeGraph {
     }
   }
 
+  private inheritFlags(): Map<string, Flags> {
+    const inherited = new Map(this.flags.compiledFiles().map((file) => [file, this.flags.of(file)]));
+    for (const [file, flags] of inherited) {
+      for (const header of this.includesWith(flags, file)) if (!inherited.has(header)) inherited.set(header, flags);
+    }
+    return inherited;
+  }
+
+  private includesWith(flags: Flags, file: string): string[] {
+    const names = this.files.get(file)?.summary.headers ?? [];
+    const forced = this.flags.isCompiled(file) ? (flags.forcedIncludes ?? []) : [];
+    const named = names.flatMap((name) => this.resolveWith(flags, file, name) ?? []);
+    return [...new Set([...forced.filter((header) => this.files.has(header)), ...named])];
+  }
+
   /** For each file name, the files that may include it. */
   private indexHeaderNames(): Map<string, string[]> {
     const byName = new Map<string, string[]>();
-    for (const document of this.documents.values()) {
-      const names = headersNamedIn(document.text).map(({ header }) => header.replace(/.*[\\/]/, '').toLowerCase());
-      for (const name of new Set(names)) appendTo(byName, name, document.path);
+    for (const [file, { summary }] of this.files) {
+      for (const { header } of summary.headers) appendTo(byName, fileNameOf(header), file);
+    }
+    for (const file of this.flags.compiledFiles()) {
+      for (const header of this.flags.of(file).forcedIncludes ?? []) appendTo(byName, fileNameOf(header), file);
     }
     return byName;
   }
 
-  private find(from: string, name: HeaderName): string | undefined {
-    const byCompiler = compilerCandidates(from, name, this.includePathsOf(from)).map(
-      (file) => this.links.get(file) ?? file,
-    );
-    const found = byCompiler.find((candidate) => candidate !== from && this.documents.has(candidate));
-    if (found) return found;
-    const [nearest, ...rivals] = (this.search ??= new HeaderSearch(this.documents.keys())).nearest(from, name);
+  private resolveWith(flags: Flags, from: string, name: HeaderName): string | undefined {
+    let known = this.resolutions.get(flags);
+    if (!known) this.resolutions.set(flags, (known = new WeakMap()));
+    if (!known.has(name)) known.set(name, this.asCompiler(flags, from, name) ?? this.onlyNearest(from, name));
+    return known.get(name);
+  }
+
+  private asCompiler({ includePaths }: Flags, from: string, name: HeaderName): string | undefined {
+    return compilerCandidates(from, name, includePaths)
+      .map((file) => this.links.get(file) ?? file)
+      .find((file) => file !== from && this.files.has(file));
+  }
+
+  private onlyNearest(from: string, name: HeaderName): string | undefined {
+    const [nearest, ...rivals] = (this.search ??= new HeaderSearch(this.files.keys())).nearest(from, name);
     // Equally near headers belong to other programs, and a guess would mix them up.
     return rivals.length === 0 ? nearest : undefined;
   }

@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
+import type { Flags } from '../syntax/ir';
 import type { HeaderName } from '../syntax/preprocess/directive';
 import { FileFinder, isInside } from './find-files';
-import { compilerCandidates, HeaderSearch, headersNamedIn, isSystemHeader } from './header-search';
+import { compilerCandidates, HeaderSearch, isSystemHeader } from './header-search';
 
 /** Finds on disk the headers that loaded files include, wherever they lie and whatever their extension. */
 export class IncludedFiles {
@@ -16,10 +17,11 @@ export class IncludedFiles {
     private readonly unloadedRoot: string | undefined,
   ) {}
 
-  missingFrom(file: string, text: string, includePaths: readonly string[]): string[] {
+  missingFrom(file: string, names: readonly HeaderName[], { includePaths, forcedIncludes = [] }: Flags): string[] {
     const ownPaths = includePaths.filter((folder) => !this.isToolkit(folder));
     const scope = [path.dirname(file), ...ownPaths].join();
-    return headersNamedIn(text).flatMap((name) => {
+    const forced = forcedIncludes.map((header) => ({ header, isAngled: false }));
+    return [...forced, ...names].flatMap((name) => {
       const key = `${scope}${name.isAngled ? '<' : '"'}${name.header}`;
       if (isSystemHeader(name) || this.asked.has(key)) return [];
       this.asked.add(key);

@@ -1,6 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { loadParser } from '../syntax/parser';
+import type { Flags } from '../syntax/ir';
+import { CompileFlags } from './compile-flags';
 import { declaredRootOf, markedRootOf, readConfiguration } from './configuration';
 import { belongsTo, FileFinder, isInside, isSourcePath, type Skipped } from './find-files';
 import { IncludedFiles } from './included-files';
@@ -10,7 +12,7 @@ import type { Settings } from './settings';
 import { messageOf, readSource } from './source-text';
 
 export { projectFileNames } from './configuration';
-export { isSourcePath, sourceExtensions } from './find-files';
+export { isSourcePath } from './find-files';
 
 const mostFiles = 50_000;
 const mostCharacters = 2 ** 30;
@@ -37,6 +39,8 @@ export interface OpenedProject {
   readonly settings: Settings;
   /** What was left out under the given paths. */
   readonly skipped: Skipped[];
+  /** Whether the project file leaves it out. */
+  isExcluded(file: string): boolean;
   /** Whether a file created later would be a target. */
   accepts(file: string): boolean;
 }
@@ -95,7 +99,13 @@ function* load(paths: readonly string[], options: OpenOptions): Generator<void, 
     listed.has(file) || (!isExcluded(file) && folders.some((folder) => belongsTo(folder, file)));
   const project = options.project ?? new Project();
   project.setOptions(projectOptions);
-  const { links, unread } = yield* readFiles(project, finder, isWhole ? undefined : marked, options);
+  const { links, unread } = yield* readFiles(
+    project,
+    finder,
+    new CompileFlags(projectOptions),
+    isWhole ? undefined : marked,
+    options,
+  );
   project.setOptions({ ...projectOptions, links });
   return {
     project,
@@ -103,6 +113,7 @@ function* load(paths: readonly string[], options: OpenOptions): Generator<void, 
     settings,
     targets: project.paths().filter(isTarget),
     skipped: [...skipped, ...unread.filter(({ file }) => isTarget(file))],
+    isExcluded,
     accepts: (file) => isSourcePath(file) && isTarget(file),
   };
 }
@@ -110,12 +121,15 @@ function* load(paths: readonly string[], options: OpenOptions): Generator<void, 
 function* readFiles(
   project: Project,
   finder: FileFinder,
+  compileFlags: CompileFlags,
   unloadedRoot: string | undefined,
   { isOpen }: OpenOptions,
 ): Generator<void, { links: Map<string, string>; unread: Skipped[] }> {
   const wanted = new Set(finder.files);
   const included = new IncludedFiles(wanted, unloadedRoot);
   const links = new Map<string, string>();
+  /** A header that only an include brought in finds its own as its includer does. */
+  const inherited = new Map<string, Flags>();
   const unread: Skipped[] = [];
   let characters = 0;
   for (const file of wanted) {
@@ -126,12 +140,12 @@ function* readFiles(
     }
     try {
       if (!isOpen?.(file)) project.setFile(file, readSource(file));
-      project.prepare(file);
-      const text = project.text(file) ?? '';
-      characters += text.length;
-      for (const header of included.missingFrom(file, text, project.flagsOf(file).includePaths)) {
+      characters += project.text(file)?.length ?? 0;
+      const flags = inherited.get(file) ?? compileFlags.of(file);
+      for (const header of included.missingFrom(file, project.headersNamedIn(file), flags)) {
         const known = finder.addFile(header);
         if (known !== header) links.set(header, known);
+        if (!wanted.has(known)) inherited.set(known, flags);
         wanted.add(known);
       }
     } catch (error) {

@@ -1,12 +1,6 @@
+import type { FileSummary } from './file-summary';
 import { MacroGraph, type Triggers } from './macro-graph';
 import { Postings } from './postings';
-import { definitionLines, WordSet } from './words';
-
-interface IndexedFile {
-  readonly text: string;
-  words?: WordSet;
-  definitions?: readonly string[];
-}
 
 interface Answer {
   readonly triggers: Triggers;
@@ -22,58 +16,29 @@ const mostChangedFiles = 200;
 
 /** Says which files may hold an identifier once macros are expanded, without preprocessing any. */
 export class MentionIndex {
-  private readonly files = new Map<string, IndexedFile>();
+  private readonly files = new Map<string, FileSummary>();
   private readonly answers = new Map<string, Answer>();
   /** The files that changed since `postings` was made, each with the number of its last change. */
   private readonly changed = new Map<string, number>();
   private changes = 0;
   private postings: Postings | undefined;
-  private graph: MacroGraph | undefined;
+  private readonly graph = new MacroGraph();
   private outsideDefinitions: readonly string[] = [];
 
-  set(path: string, text: string): void {
+  /** Without a summary, the file is gone. */
+  set(path: string, file: FileSummary | undefined): void {
     const before = this.files.get(path);
-    if (before?.text === text) return;
-    const file: IndexedFile = { text };
-    this.files.set(path, file);
+    if (file) this.files.set(path, file);
+    else this.files.delete(path);
     if (this.postings) this.changed.set(path, ++this.changes);
     if (this.changed.size > mostChangedFiles) this.forgetPostings();
-    if (!this.graph) return;
-    const [old, now] = [before ? definitionsOf(before) : [], definitionsOf(file)];
-    if (old.join('\n') === now.join('\n')) return;
-    if (old.length === 0) this.graph.add(now);
-    else this.graph = undefined;
-    this.answers.clear();
+    this.replaceDefinitions(before?.definitions ?? [], file?.definitions ?? []);
   }
 
-  /** Starts from what another index knows of its files. */
-  share(other: MentionIndex): void {
-    for (const [path, file] of other.files) this.files.set(path, file);
-  }
-
-  delete(path: string): void {
-    this.set(path, '');
-    this.files.delete(path);
-  }
-
-  /** Macros from compiler flags, as `NAME value`. */
+  /** Macros from compiler flags, as `#define` lines. */
   setOutsideDefinitions(definitions: readonly string[]): void {
+    this.replaceDefinitions(this.outsideDefinitions, definitions);
     this.outsideDefinitions = definitions;
-    this.graph = undefined;
-    this.answers.clear();
-  }
-
-  /** Does one file's share of the work now, rather than at the first question. */
-  prepare(path: string): void {
-    const file = this.files.get(path);
-    if (!file) return;
-    wordsOf(file);
-    definitionsOf(file);
-  }
-
-  /** Whether any file or flag defines the macro, if only in a comment. */
-  isDefinedAnywhere(name: string): boolean {
-    return this.macroGraph().defines(name);
   }
 
   mayMention(path: string, id: string): boolean {
@@ -87,7 +52,7 @@ export class MentionIndex {
     const suspects = answer.paths
       ? []
       : this.allPostings().candidates(
-          new Set([words, ...pastes.map(({ macros }) => macros)].flatMap((each) => [...each])),
+          new Set([words, ...pastes().map(({ macros }) => macros)].flatMap((each) => [...each])),
         );
     if (answer.asOf < this.changes)
       for (const [path, change] of this.changed) if (change > answer.asOf) suspects.push(path);
@@ -102,25 +67,24 @@ export class MentionIndex {
 
   private isTriggered(path: string, { triggers }: Answer): boolean {
     const file = this.files.get(path);
-    return file !== undefined && this.macroGraph().isTriggered(wordsOf(file), triggers);
+    return file !== undefined && this.graph.isTriggered(file.words, triggers);
   }
 
   private answerFor(id: string): Answer {
     let answer = this.answers.get(id);
-    if (!answer) this.answers.set(id, (answer = { triggers: this.macroGraph().triggersOf(id), asOf: 0, questions: 0 }));
+    if (!answer) this.answers.set(id, (answer = { triggers: this.graph.triggersOf(id), asOf: 0, questions: 0 }));
     return answer;
   }
 
   private allPostings(): Postings {
-    return (this.postings ??= new Postings([...this.files.keys()], Array.from(this.files.values(), wordsOf)));
+    return (this.postings ??= new Postings(
+      [...this.files.keys()],
+      Array.from(this.files.values(), ({ words }) => words),
+    ));
   }
 
-  private macroGraph(): MacroGraph {
-    if (!this.graph) {
-      this.graph = new MacroGraph();
-      this.graph.add(new Set([this.outsideDefinitions, ...Array.from(this.files.values(), definitionsOf)].flat()));
-    }
-    return this.graph;
+  private replaceDefinitions(before: readonly string[], after: readonly string[]): void {
+    if (this.graph.replace(before, after) && this.answers.size > 0) this.answers.clear();
   }
 
   private forgetPostings(): void {
@@ -128,12 +92,4 @@ export class MentionIndex {
     this.changed.clear();
     this.answers.clear();
   }
-}
-
-function wordsOf(file: IndexedFile): WordSet {
-  return (file.words ??= new WordSet(file.text));
-}
-
-function definitionsOf(file: IndexedFile): readonly string[] {
-  return (file.definitions ??= definitionLines(file.text));
 }

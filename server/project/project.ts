@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { predefinedMacros } from '../syntax/dialect';
 import { Document } from '../syntax/document';
 import type { Flags, SourceFile, Sources } from '../syntax/ir';
@@ -6,15 +5,14 @@ import { Lines } from '../syntax/lines';
 import { scanDirectives, type Directive, type HeaderName } from '../syntax/preprocess/directive';
 import type { Surroundings } from '../syntax/preprocess/plan';
 import { textureCalls, textureSwitchesIn } from './build-switches';
+import { CompileFlags, type FlagSources } from './compile-flags';
+import { definitionMark, summarize } from './file-summary';
 import { asDefinition } from './flags';
-import { IncludeGraph } from './include-graph';
-import { distance } from './header-search';
+import { IncludeGraph, type ProjectFile } from './include-graph';
 import { MentionIndex } from './mention-index';
 import type { Settings } from './settings';
 
-export interface ProjectOptions extends Partial<Flags> {
-  /** The flags of single files, from compile_commands.json. */
-  readonly commands?: ReadonlyMap<string, Flags>;
+export interface ProjectOptions extends FlagSources {
   /** Other paths by which includes reach files of the project, through symbolic links. */
   readonly links?: ReadonlyMap<string, string>;
   readonly rules?: Settings['rules'];
@@ -24,10 +22,11 @@ export interface ProjectOptions extends Partial<Flags> {
 export class Project implements Sources {
   private changes = 0;
   private options: ProjectOptions = {};
-  private readonly documents = new Map<string, Document>();
+  private flags = new CompileFlags({});
+  private readonly files = new Map<string, ProjectFile>();
+  private sortedPaths: readonly string[] | undefined;
   private readonly index = new MentionIndex();
   private readonly lineTables = new Map<string, Lines>();
-  private readonly flagsByFolder = new Map<string, Flags | undefined>();
   private readonly predefinitions = new Map<string, readonly Directive[]>();
   /** The documents that have been read, and so depend on other files' directives. */
   private readonly planned = new Set<Document>();
@@ -36,9 +35,10 @@ export class Project implements Sources {
   private graph: IncludeGraph | undefined;
 
   private readonly surroundings: Surroundings = {
-    directivesOf: (file) => this.documents.get(file)?.directives ?? [],
+    directivesOf: (file) => this.files.get(file)?.document.directives ?? [],
     predefinedFor: (file) => this.predefinedFor(file),
-    resolve: (from, name) => this.resolve(from, name),
+    forcedIncludesOf: (file) => this.flagsOf(file).forcedIncludes ?? [],
+    resolve: (from, name, root) => this.includeGraph().resolve(from, name, root),
   };
 
   constructor(options: ProjectOptions = {}) {
@@ -54,56 +54,48 @@ export class Project implements Sources {
     return this.options.rules ?? {};
   }
 
-  /** A copy with some files replaced or added. */
-  withTexts(texts: ReadonlyMap<string, string>): Project {
-    const copy = new Project(this.options);
-    copy.index.share(this.index);
-    for (const [file, { text }] of this.documents) copy.setFile(file, texts.get(file) ?? text);
-    for (const [file, text] of texts) copy.setFile(file, text);
-    return copy;
-  }
-
   setOptions(options: ProjectOptions): void {
     this.options = options;
-    this.flagsByFolder.clear();
+    this.flags = new CompileFlags(options);
     const defines = [options, ...new Set(options.commands?.values())].flatMap((flags) => flags.defines ?? []);
     this.index.setOutsideDefinitions(defines.map(asDefinition));
     this.forgetIncludes();
     this.changes++;
   }
 
-  setFile(file: string, text: string): void {
-    const document = this.documents.get(file);
-    if (document?.text === text) return;
-    if (document) this.edit(document, text);
-    else {
-      this.documents.set(file, new Document(file, text, this.surroundings));
-      this.forgetIncludes();
-    }
-    this.index.set(file, text);
-    this.lineTables.delete(file);
+  setFile(path: string, text: string): void {
+    const file = this.files.get(path);
+    if (file?.document.text === text) return;
+    if (file) this.edit(file.document, text);
+    else this.forgetPaths();
+    const document = file?.document ?? new Document(path, text, this.surroundings);
+    // Most files are never read further, so their directives are not kept.
+    const summary = summarize(text, file ? document.directives : scanDirectives(path, text));
+    this.files.set(path, { document, summary });
+    this.index.set(path, summary);
+    this.lineTables.delete(path);
     this.changes++;
   }
 
-  deleteFile(file: string): void {
-    if (!this.documents.delete(file)) return;
-    this.index.delete(file);
-    this.lineTables.delete(file);
-    this.forgetIncludes();
+  deleteFile(path: string): void {
+    if (!this.files.delete(path)) return;
+    this.index.set(path, undefined);
+    this.lineTables.delete(path);
+    this.forgetPaths();
     this.changes++;
-  }
-
-  /** Indexes a file now, so that a caller with many can spread the work out. */
-  prepare(file: string): void {
-    this.index.prepare(file);
   }
 
   paths(): readonly string[] {
-    return [...this.documents.keys()].sort();
+    return (this.sortedPaths ??= [...this.files.keys()].sort());
   }
 
   text(file: string): string | undefined {
-    return this.documents.get(file)?.text;
+    return this.files.get(file)?.document.text;
+  }
+
+  /** What its `#include`s name, in any arm. */
+  headersNamedIn(file: string): readonly HeaderName[] {
+    return this.files.get(file)?.summary.headers ?? [];
   }
 
   lines(file: string): Lines {
@@ -111,15 +103,8 @@ export class Project implements Sources {
     return this.lineTables.get(file)!;
   }
 
-  /** A file without a compile command takes that of the nearest file with one. */
   flagsOf(file: string): Flags {
-    const { includePaths = [], defines = [], commands } = this.options;
-    const command = commands?.get(file) ?? this.nearestCommand(file);
-    return {
-      includePaths: [...includePaths, ...(command?.includePaths ?? [])],
-      defines: [...(command?.defines ?? []), ...defines],
-      ...(command?.fastMath && { fastMath: true }),
-    };
+    return this.includeGraph().flagsOf(file);
   }
 
   source(file: string): SourceFile | undefined {
@@ -138,7 +123,9 @@ export class Project implements Sources {
   }
 
   pathsMentioning(ids: ReadonlySet<string>): readonly string[] {
-    return [...new Set([...ids].flatMap((id) => [...this.index.pathsMentioning(id)]))].sort();
+    const paths = new Set<string>();
+    for (const id of ids) for (const path of this.index.pathsMentioning(id)) paths.add(path);
+    return [...paths].sort();
   }
 
   mayMention(file: string, id: string): boolean {
@@ -153,13 +140,9 @@ export class Project implements Sources {
     return this.includeGraph().includers(file);
   }
 
-  resolve(from: string, name: HeaderName): string | undefined {
-    return this.includeGraph().resolve(from, name);
-  }
-
   private toRead(file: string): Document | undefined {
     this.updateSwitches();
-    const document = this.documents.get(file);
+    const document = this.files.get(file)?.document;
     if (document) this.planned.add(document);
     return document;
   }
@@ -167,8 +150,8 @@ export class Project implements Sources {
   private updateSwitches(): void {
     if (this.switches.version === this.changes) return;
     const files = this.options.commands ? [] : this.pathsMentioning(textureCalls);
-    const tested = new Set(files.flatMap((file) => textureSwitchesIn(this.documents.get(file)!)));
-    const names = [...tested].filter((name) => !this.index.isDefinedAnywhere(name));
+    const tested = new Set(files.flatMap((file) => textureSwitchesIn(this.files.get(file)!.document)));
+    const names = [...tested].filter((name) => this.index.pathsMentioning(definitionMark(name)).size === 0);
     if (names.join() !== this.switches.names.join()) this.forgetIncludes();
     this.switches = { version: this.changes, names };
   }
@@ -181,37 +164,26 @@ export class Project implements Sources {
     else for (const planned of this.planned) planned.forgetPlan(before);
   }
 
+  private forgetPaths(): void {
+    this.sortedPaths = undefined;
+    this.forgetIncludes();
+  }
+
   private forgetIncludes(): void {
     this.graph = undefined;
+    if (this.planned.size === 0) return;
     for (const document of this.planned) document.forgetPlan();
     this.planned.clear();
   }
 
   private includeGraph(): IncludeGraph {
-    return (this.graph ??= new IncludeGraph(
-      this.documents,
-      this.options.links ?? new Map(),
-      (file) => this.flagsOf(file).includePaths,
-    ));
-  }
-
-  private nearestCommand(file: string): Flags | undefined {
-    const folder = path.dirname(file);
-    if (!this.flagsByFolder.has(folder)) {
-      let nearest: { flags: Flags; cost: number } | undefined;
-      for (const [compiled, flags] of this.options.commands ?? []) {
-        const cost = distance(file, compiled) + (compiled.endsWith('.cu') ? 0 : 0.5);
-        if (!nearest || cost < nearest.cost) nearest = { flags, cost };
-      }
-      this.flagsByFolder.set(folder, nearest?.flags);
-    }
-    return this.flagsByFolder.get(folder);
+    return (this.graph ??= new IncludeGraph(this.files, this.options.links ?? new Map(), this.flags));
   }
 
   private predefinedFor(file: string): readonly Directive[] {
     const text = [...predefinedMacros, ...this.switches.names, ...this.flagsOf(file).defines]
-      .map((define) => `#define ${asDefinition(define)}\n`)
-      .join('');
+      .map(asDefinition)
+      .join('\n');
     if (!this.predefinitions.has(text)) this.predefinitions.set(text, scanDirectives('', text));
     return this.predefinitions.get(text)!;
   }

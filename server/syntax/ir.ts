@@ -348,6 +348,8 @@ export interface Flags {
   readonly includePaths: readonly string[];
   /** `NAME` or `NAME=value`, as after `-D`. */
   readonly defines: readonly string[];
+  /** Absolute: the headers of `-include`. */
+  readonly forcedIncludes?: readonly string[];
   readonly fastMath?: boolean;
 }
 

@@ -90,22 +90,37 @@ export class Lexer {
   }
 
   /**
-   * Moves to the next token that has one of the marks of `stops`, or perhaps to an earlier one.
+   * Moves to the next token that has one of the marks of `stops`.
    * Much faster than `next`, but it does not keep `startsLine` and `spaced` true.
    */
   nextAmong(stops: RegExp): boolean {
     stops.lastIndex = this.end;
-    let at = stops.test(this.source) ? Math.min(stops.lastIndex - 1, this.limit) : this.limit;
+    return this.readTokenAt(stops.test(this.source) ? Math.min(stops.lastIndex - 1, this.limit) : this.limit);
+  }
+
+  /** Moves ahead to the token or comment with the mark at `offset`. No comment or literal may lie before it. */
+  readTokenAt(offset: number): boolean {
+    let at = offset;
     // A quote may follow a prefix or stand inside a number.
     if (this.source[at] === '"' || this.source[at] === "'") {
       while (at > this.end && isWordCharacter(this.source.charCodeAt(at - 1))) at--;
     }
     this.seek(at);
-    return this.nextOrComment();
+    while (this.nextOrComment()) if (this.end > offset) return true;
+    return false;
+  }
+
+  /** Moves past the last token of the logical line, and returns where that ends. */
+  skipLine(): number {
+    let { end } = this;
+    while (this.next() && !this.startsLine) end = this.end;
+    this.seek(end);
+    return end;
   }
 
   seek(offset: number): void {
     this.start = this.end = offset;
+    this.startsLine = false;
   }
 
   private skipSpace(from: number): number {

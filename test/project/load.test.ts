@@ -93,7 +93,21 @@ test('a version 1 project file applies to the folders below it', async () => {
   ]);
 });
 
+test('compile commands are found in a build folder, and lead to headers outside the project', async () => {
+  const folder = scratchFolder({
+    'app/build/Release/compile_commands.json': JSON.stringify([
+      { directory: '../..', file: 'a.cu', command: 'nvcc -I../one -isystem=../two -include ../first.h -c a.cu' },
+    ]),
+    'app/a.cu': '#include <one.h>',
+    'one/one.h': '#include <two.h>',
+    'two/two.h': '',
+    'first.h': '',
+  });
+  expect((await open(folder, ['app/a.cu'])).loaded).toEqual(['app/a.cu', 'first.h', 'one/one.h', 'two/two.h']);
+});
+
 test.each([
+  [{ 'compile_commands.json': '[{ "directory": ".", "file": "a", "command": "cc \\"" }]' }, /json has a command/],
   [{ 'texelscope.json': '{\n  "exclude": [}' }, /texelscope.json:2:15 is not valid JSON/],
   [{ 'texelscope.json': '{ "rules": { "a": "loud" } }' }, /rules.a: .*"loud"/],
   [{ 'texelscope.json': '{ "excludes": [] }' }, /there is no setting "excludes"/],

@@ -31,6 +31,37 @@ describe('includes', () => {
     expect(project.mayMention('/project/main.cu', 'picked')).toBe(true);
   });
 
+  test('a shared header is read with the flags of each program', () => {
+    const entry = (name: string) => ({
+      directory: name,
+      file: 'main.cu',
+      command: `nvcc -I../shared,../configs/${name} main.cu`,
+    });
+    const commands = flagsByFile([entry('a'), entry('b')], '/project', () => '');
+    const program = (name: string) =>
+      `//- ${name}/main.cu\n#include <shared.h>\nint NAME;\n//- configs/${name}/config.h\n#define NAME in_${name}\n`;
+    const project = projectOf(`${program('a')}${program('b')}//- shared/shared.h\n#include <config.h>\n`, { commands });
+    const declared = (name: string) => project.source(`/project/${name}/main.cu`)!.declarations()[0]!.name.id;
+    expect([declared('a'), declared('b')]).toEqual(['in_a', 'in_b']);
+    expect(project.includes('/project/shared/shared.h')).toEqual(inProject('configs/a/config.h'));
+  });
+
+  test('without compile commands, a shared header finds what lies beside its includer', () => {
+    const program = (name: string) =>
+      `//- ${name}/main.cu\n#include "shared.h"\nint NAME;\n//- ${name}/config.h\n#define NAME in_${name}\n`;
+    const project = projectOf(`${program('a')}${program('b')}//- shared/shared.h\n#include "config.h"\n`);
+    expect(project.source('/project/b/main.cu')!.declaring('in_b')).toHaveLength(1);
+  });
+
+  test('a forced include comes before the first line', () => {
+    const entry = { directory: '.', file: 'main.cu', command: 'nvcc -include first.h -include-pch x main.cu' };
+    const commands = flagsByFile([entry], '/project', () => '');
+    const project = projectOf('int NAME;\n//- first.h\n#define NAME forced\nint other;', { commands });
+    expect(project.source('/project/main.cu')!.declaring('forced')).toHaveLength(1);
+    expect(project.includers('/project/first.h')).toEqual(inProject('main.cu'));
+    expect(project.source('/project/first.h')!.declaring('other')).toHaveLength(1);
+  });
+
   test('a switch that only the build defines is on wherever it guards texture code', () => {
     const guarded = (name: string, code: string) =>
       `#if defined(${name})\nint ${name.toLowerCase()}() { ${code}; }\n#endif\n`;
@@ -93,13 +124,32 @@ describe('the index of mentions', () => {
     expect(found.filter((file) => file.endsWith('.cu'))).toEqual(inProject(...names));
   });
 
-  test('follows edits of code and of macros, and leaves the original of a copy alone', () => {
+  test('follows edits of code and of macros', () => {
     const project = projectOf(fixture);
-    expect(project.pathsMentioning(new Set(['added']))).toEqual([]);
-    const copy = project.withTexts(new Map([['/project/m.h', '#define OUTER added']]));
+    const mentioning = () => project.pathsMentioning(new Set(['added']));
+    expect(mentioning()).toEqual([]);
     project.setFile('/project/none.cu', 'added');
-    expect(project.pathsMentioning(new Set(['added']))).toEqual(inProject('none.cu'));
-    expect(copy.pathsMentioning(new Set(['added']))).toEqual(inProject('m.h', 'outer.cu'));
+    expect(mentioning()).toEqual(inProject('none.cu'));
+    project.setFile('/project/m.h', '#define OUTER added');
+    expect(mentioning()).toEqual(inProject('m.h', 'none.cu', 'outer.cu'));
+    project.deleteFile('/project/m.h');
+    expect(mentioning()).toEqual(inProject('none.cu'));
+  });
+
+  test.each([
+    ['// word\n/* word */', false],
+    ['"/*" word "*/"', true],
+    ["1'000 /* ' */ word", true],
+    ['R"(" /*)" word', true],
+    ['"word"', true],
+  ])('in %j, a word is found: %s', (text, isFound) => {
+    expect(projectOf(text).mayMention('/project/main.cu', 'word')).toBe(isFound);
+  });
+
+  test('a pasted piece counts only where the file can reach it, if through another paste', () => {
+    const header = '#define CAT(a, b) a##b\n#define X(a, b) CAT(a, b)\n#define STEM_2 image\n';
+    const project = projectOf(`X(X(STEM_, 2), Left)\n//- other.cu\nCAT(a, Left)\n//- m.h\n${header}`);
+    expect(project.pathsMentioning(new Set(['imageLeft']))).toEqual(inProject('main.cu'));
   });
 });
 

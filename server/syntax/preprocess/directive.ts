@@ -128,14 +128,9 @@ function startsLine(text: string, offset: number, blankUpTo: number): boolean {
 /** Reads from the `#`, and leaves the lexer after the line's last token. */
 function readDirective(file: string, text: string, lexer: Lexer, index: number): Directive {
   const { start } = lexer;
-  let { end } = lexer;
-  const leading: string[] = [];
-  while (lexer.next() && !lexer.startsLine) {
-    if (leading.length < 2) leading.push(lexer.text);
-    end = lexer.end;
-  }
-  lexer.seek(end);
-  const [keyword = '', subject = ''] = leading;
+  const end = lexer.skipLine();
+  const head = new Lexer(text, start + 1, end);
+  const [keyword, subject] = [head.next() ? head.text : '', head.next() ? head.text : ''];
   return new Directive(file, index, start, text.slice(start, end), keyword, subject);
 }
 

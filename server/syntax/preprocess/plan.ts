@@ -10,7 +10,10 @@ export interface Surroundings {
   directivesOf(path: string): readonly Directive[];
   /** The `#define`s in force before a translation unit's first line. */
   predefinedFor(path: string): readonly Directive[];
-  resolve(from: string, name: HeaderName): string | undefined;
+  /** The headers that are read before it too. */
+  forcedIncludesOf(path: string): readonly string[];
+  /** `root` is the translation unit that `from` is read in. */
+  resolve(from: string, name: HeaderName, root?: string): string | undefined;
 }
 
 /** The code after one directive, up to the next. */
@@ -81,6 +84,7 @@ class Run {
   /** Undefined where the root never includes the file. */
   plan(): Plan | undefined {
     for (const definition of this.surroundings.predefinedFor(this.request.root)) this.change(definition);
+    for (const header of this.surroundings.forcedIncludesOf(this.request.root)) this.enter(header);
     this.enter(this.request.root);
     const { changes, stretches, refusedAt } = this;
     return this.isDone ? { changes, stretches, entered: [...this.entered.values()], refusedAt } : undefined;
@@ -142,7 +146,7 @@ class Run {
 
   private include(directive: Directive): void {
     const name = directive.headerName ?? this.computedHeaderName(directive);
-    const path = name && this.surroundings.resolve(directive.file, name);
+    const path = name && this.surroundings.resolve(directive.file, name, this.request.root);
     if (!path || this.open.has(path) || this.onlyOnce.has(path)) return;
     if (this.open.size <= limits.includeDepth && this.work <= limits.directives) this.enter(path, directive);
     else this.refusedAt ??= this.currentInclude;
