@@ -19,7 +19,7 @@ interface CheckOptions {
   readonly unsafeFixes?: boolean;
 }
 
-function summary({ findings, checkedFiles }: Report): string {
+function summary({ findings, checkedFiles }: Report, { fix, unsafeFixes }: CheckOptions): string {
   const counts = severities
     .map((severity) => [findings.filter((finding) => finding.severity === severity).length, severity] as const)
     .filter(([count]) => count > 0)
@@ -28,12 +28,15 @@ function summary({ findings, checkedFiles }: Report): string {
   const safe = fixable.filter(({ fixes }) => fixes.some((fix) => fix.safe)).length;
   return [
     `${counts.join(', ') || 'No findings'} in ${counted(checkedFiles, 'file')}.`,
-    ...(safe > 0 ? [`--fix can mend ${safe}.`] : []),
-    ...(fixable.length > safe ? [`--fix --unsafe-fixes can mend ${fixable.length}, and may change results.`] : []),
+    ...(safe > 0 && !fix ? [`--fix can mend ${safe}.`] : []),
+    ...(fixable.length > safe && !(fix && unsafeFixes)
+      ? [`--fix --unsafe-fixes can mend ${fixable.length}, and may change results.`]
+      : []),
   ].join(' ');
 }
 
-export async function run(paths: string[], { format, fix, unsafeFixes }: CheckOptions): Promise<number> {
+export async function run(paths: string[], options: CheckOptions): Promise<number> {
+  const { format, fix, unsafeFixes } = options;
   const { project, targets, skipped } = await openProject(paths, { wholeRepository: true, mayWrite: fix });
   const engine = new Engine(project);
   const find = (): readonly Finding[] => engine.findings(targets);
@@ -62,7 +65,7 @@ export async function run(paths: string[], { format, fix, unsafeFixes }: CheckOp
   const asJson = (): string[] => [JSON.stringify({ ...report, coverage: engine.coverage(targets) }, undefined, 2)];
   const lines = { text: asText, json: asJson, sarif: asSarif, github: asGitHubAnnotations }[format](report);
   if (lines.length > 0) console.log(lines.join('\n'));
-  console.error(summary(report));
+  console.error(summary(report, options));
   if (skipped.some(({ file }) => paths.some((given) => resolve(given) === file))) return exitStatus.couldNotRun;
   const fails = report.findings.some(({ severity }) => severity === 'error' || severity === 'warning');
   return fails ? exitStatus.problemsFound : exitStatus.fine;

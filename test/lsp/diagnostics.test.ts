@@ -138,17 +138,17 @@ test('in a large project, reports the closed files that share a texture with an 
 
 test('in a project of many files, answers from the neighbours first and from the whole later', async () => {
   const { 'main.cu': host, ...kernels } = blurProject;
-  const near = JSON.parse(JSON.stringify(blurProject).replace(/blur(?=[(<])/g, 'soften'));
+  const near = JSON.parse(JSON.stringify(blurProject).replace(/blur/g, 'soften'));
   const filler = Array.from({ length: 1500 }, (_, index) => [`filler/${index}.h`, `int n${index};`]);
   const files = { ...inFolder('kernels', kernels), 'host/main.cu': host, ...inFolder('near', near) };
   const session = await startSession({ ...files, ...Object.fromEntries(filler) });
-  await session.open('near/blur.cu');
-  expect((await session.at('hover', 'near/blur.cu', 'tex2D')).contents.value).toContain('linear');
+  await session.open('near/soften.cu');
+  expect((await session.at('hover', 'near/soften.cu', 'tex2D')).contents.value).toContain('linear');
   await session.open('kernels/blur.cu');
   await session.open('near/main.cu');
   await session.type('near/main.cu', 'ModeLinear', 'ModePoint');
   await session.expectRules('kernels/blur.cu', halfTexel);
-  await session.expectRules('near/blur.cu', []);
+  await session.expectRules('near/soften.cu', []);
 });
 
 test('can be limited to open files', async () => {
