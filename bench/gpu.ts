@@ -24,6 +24,8 @@ function square(side: number, sampler: Partial<Sampler> = {}, texture: Partial<L
     block: [16, 16, 1],
     buffers: [bufferOf(side, side)],
     textures: [image],
+    // A size that is a guess costs a little more.
+    origins: { 'buffers.out.size': { kind: 'default' } },
   });
 }
 
@@ -80,10 +82,11 @@ async function rerunsOn(backend: Backend, runner: Runner): Promise<void> {
   const rerun = (turn: number): unknown =>
     frame(runner, backend, shear(32), square(32, settingOf(turn), { size: [32 + (turn % 7), 32, 1] }));
   const held = (): string => `${hostMegabytes(runner).toFixed(0)}${backend === 'gpu' ? ` + ${gpuMegabytes()}` : ''} MB`;
-  await medianMilliseconds(1000, rerun);
+  // JavaScript's heap takes this long to reach its working size.
+  await medianMilliseconds(2000, rerun);
   const before = held();
   await medianMilliseconds(1000, rerun);
-  report(`${backend.toUpperCase()}: memory after 1,000 reruns, and after 2,000`, `${before}, then ${held()}`);
+  report(`${backend.toUpperCase()}: memory before and after 1,000 reruns`, `${before}, then ${held()}`);
 }
 
 async function atScale(
@@ -92,13 +95,13 @@ async function atScale(
   statements: string,
   launch: Launch,
   dataBytes: number,
+  idle: number,
 ): Promise<void> {
-  const idle = gpuMegabytes();
   await frame(runner, 'gpu', statements, launch);
   const { id, fetches, milliseconds } = await frame(runner, 'gpu', statements, launch);
   const thread = { block: [9, 9, 0], thread: [3, 3, 0] } as const;
   const detail = await medianMilliseconds(1, () => runner.ask(id, 'fetches', [{ thread }, 0, 1000]));
-  const memory = `host ${hostMegabytes(runner).toFixed(0)} MB, GPU ${gpuMegabytes() - idle} MB, of which data ${dataBytes / megabyte} MB`;
+  const memory = `host ${hostMegabytes(runner).toFixed(0)} MB, GPU ${gpuMegabytes() - idle} MB with its context, of which data ${dataBytes / megabyte} MB`;
   report(
     `GPU, ${what}: ${fetches} fetches`,
     `${milliseconds.execute.toFixed(0)} ms; one thread ${detail.toFixed(0)} ms; ${memory}`,
@@ -125,6 +128,7 @@ async function withRunner(measure: (runner: Runner) => Promise<void>): Promise<v
 
 export async function benchGpu(scratch: string): Promise<void> {
   if (!hasGpu) return report('GPU', 'none, so its rows are left out');
+  const idle = gpuMegabytes();
   const volume = square(
     1024,
     { read: 'normalized' },
@@ -132,8 +136,8 @@ export async function benchGpu(scratch: string): Promise<void> {
   );
   await withRunner((runner) => liveOnGpu(runner, scratch));
   await withRunner((runner) => rerunsOn('gpu', runner));
-  await withRunner((runner) => atScale(runner, '4096² blur', blur(4096), square(4096), 2 * 4 * 4096 ** 2));
-  await withRunner((runner) => atScale(runner, 'march through 512³', march, volume, 512 ** 3 + 4 * 1024 ** 2));
+  await withRunner((runner) => atScale(runner, '4096² blur', blur(4096), square(4096), 2 * 4 * 4096 ** 2, idle));
+  await withRunner((runner) => atScale(runner, 'march through 512³', march, volume, 512 ** 3 + 4 * 1024 ** 2, idle));
 }
 
 export async function benchCpu(): Promise<void> {

@@ -15,15 +15,18 @@ interface SampleOptions extends JobOptions, Pick<RunnerSettings, 'cudaPath' | 'c
   readonly format: 'text' | 'json';
   readonly html?: string;
   readonly timeout?: string;
+  readonly device?: string;
 }
 
 const progressMilliseconds = 5000;
 const failuresOfLaunch: readonly FailureKind[] = ['fault', 'timeout', 'outOfMemory', 'refused'];
 
-function runnerSettings({ cudaPath, compiler, timeout }: SampleOptions): RunnerSettings {
-  if (timeout === undefined) return { cudaPath, compiler };
-  if (Number(timeout) > 0) return { cudaPath, compiler, timeoutSeconds: Number(timeout) };
-  throw new Error(`--timeout takes a number of seconds, not "${timeout}".`);
+function runnerSettings({ cudaPath, compiler, timeout, device = '0' }: SampleOptions): RunnerSettings {
+  if (timeout !== undefined && !(Number(timeout) > 0)) {
+    throw new Error(`--timeout takes a number of seconds, not "${timeout}".`);
+  }
+  if (!/^\d+$/.test(device)) throw new Error(`--device takes a GPU's number, not "${device}".`);
+  return { cudaPath, compiler, device: Number(device), timeoutSeconds: timeout ? Number(timeout) : undefined };
 }
 
 function describeMessage({ severity, message, at }: CompilerMessage): string {

@@ -31,7 +31,7 @@ const maxComplaintLength = 1000;
 const faultsBySignal: Readonly<Record<string, string>> = {
   SIGSEGV: 'read or wrote memory outside its buffers',
   SIGBUS: 'read or wrote memory outside its buffers',
-  SIGFPE: 'divided an integer by zero',
+  SIGFPE: 'divided an integer by zero, which stops a CPU and gives a GPU a meaningless number',
   SIGILL: 'reached code that cannot run, such as the end of a function that returns no value',
   SIGTRAP: 'reached code that cannot run, such as the end of a function that returns no value',
 };

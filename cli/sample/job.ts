@@ -1,11 +1,14 @@
 // What `sample` is to run: a kernel of a source file, or a capture with its kernel's current source.
+import { statSync } from 'node:fs';
 import path from 'node:path';
+import { patternNames } from '../../model/data/patterns';
 import type { DeviceSource, Launch } from '../../model/launch';
 import { findKernelSources } from '../../native/capture/kernel-source';
 import { type Capture, openCapture } from '../../native/capture/reader';
 import { parseSignature } from '../../native/capture/signature';
 import { describeObjects } from '../../native/capture/wording';
 import { planReplay } from '../../panel/capture-subject';
+import { withDataFile, withOverrides } from '../../panel/settings';
 import { Engine } from '../../server/engine';
 import { planSample } from '../../server/kernel';
 import { loadLaunch } from '../../server/kernel/launch-file';
@@ -38,7 +41,7 @@ async function openEngine(file: string): Promise<Engine> {
 }
 
 /** A value that is not JSON is a word, so that `filter=point` needs no quotes. */
-function readSettings(settings: readonly string[] = []): Overrides {
+function readSettings(settings: readonly string[]): Overrides {
   return Object.fromEntries(
     settings.map((setting) => {
       const [, key, value = ''] = /^([^=]+)=(.+)$/s.exec(setting) ?? [];
@@ -58,6 +61,21 @@ function requireKnown(launch: Launch, settings: Overrides): Overrides {
   return settings;
 }
 
+/** `PATH.data=VALUE` names a pattern, or else a file, whose size the texture or buffer then takes. */
+async function withSettings(saved: Overrides, launch: Launch, given: readonly string[] = []): Promise<Overrides> {
+  let overrides = saved;
+  for (const [key, value] of Object.entries(requireKnown(launch, readSettings(given)))) {
+    if (!key.endsWith('.data') || typeof value !== 'string' || key.startsWith('arguments.')) {
+      overrides = withOverrides(overrides, { [key]: value });
+    } else if (patternNames.some((name) => name === value)) {
+      overrides = withOverrides(overrides, { [key]: { kind: 'pattern', pattern: value } });
+    } else if (statSync(value, { throwIfNoEntry: false })?.isFile()) {
+      overrides = await withDataFile(overrides, launch, key, path.resolve(value));
+    } else throw new Error(`${value} is neither a file nor one of the patterns: ${patternNames.join(', ')}.`);
+  }
+  return overrides;
+}
+
 async function sourceJob(file: string, options: JobOptions): Promise<Job> {
   const engine = await openEngine(file);
   const kernel = options.kernel?.replace(/\s*<.*/s, '');
@@ -66,7 +84,7 @@ async function sourceJob(file: string, options: JobOptions): Promise<Job> {
   const { instantiation, overrides } = loadLaunch(plan.kernel.at.file, plan.kernel.name);
   if (instantiation && !asked) plan = planSample(engine, { file, kernel, instantiation });
   const stale = staleOverrides(plan.launch, overrides).map((key) => `The saved setting "${key}" no longer applies.`);
-  const all = { ...overrides, ...requireKnown(plan.launch, readSettings(options.set)) };
+  const all = await withSettings(overrides, plan.launch, options.set);
   const launch = applyOverrides(plan.launch, all, plan.linkedSizes);
   return { kernel: plan.kernel.name, source: plan.source, launch, notes: [...plan.notes, ...stale] };
 }
@@ -94,7 +112,7 @@ async function captureJob(file: string, options: JobOptions): Promise<Job> {
     plan: async (request) =>
       planSample(await openEngine(request.file), { ...request, kernel: options.kernel ?? request.kernel }),
   });
-  const launch = applyOverrides(captured, requireKnown(captured, readSettings(options.set)));
+  const launch = applyOverrides(captured, await withSettings({}, captured, options.set));
   return { kernel, source, launch, notes: capture.notes, capture };
 }
 

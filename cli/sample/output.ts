@@ -1,6 +1,13 @@
 // A run as JSON and as text.
 import { counted } from '../../model/counted';
-import { type Launch, type NamedValue, type Origin, originOf, type Value } from '../../model/launch';
+import {
+  type Launch,
+  type LaunchTexture,
+  type NamedValue,
+  type Origin,
+  originOf,
+  type Value,
+} from '../../model/launch';
 import { formatShare, formatValue, formatValues } from '../../model/numerals';
 import { siteFindings } from '../../model/site-findings';
 import type { RunSummary, SiteAccuracy } from '../../model/trace';
@@ -56,12 +63,34 @@ function describeValue(value: Value): string {
   }
 }
 
+/** Parts of a texture that the host code seldom gives, and that seldom matter. */
+const minorParts = /^(data|levels|sampler\.(?!filter|read|normalizedCoords|address\.[01]))/;
+const mostPartsNamed = 4;
+
+/** Where the value at `path` came from; where its parts differ, which of them are defaults. */
+function describeOrigin(launch: Launch, path: string): string {
+  const parts = Object.keys(launch.origins)
+    .filter((key) => key.startsWith(`${path}.`))
+    .map((key) => key.slice(path.length + 1));
+  const { default: defaults = [], ...others } = Object.groupBy(
+    parts,
+    (part) => originOf(launch, `${path}.${part}`).kind,
+  );
+  const kinds = Object.keys(others).sort().join(', ');
+  if (!kinds) return parts.length > 0 ? 'default' : originOf(launch, path).kind;
+  const guessed = defaults.filter((part) => !minorParts.test(part));
+  const more = guessed.length > mostPartsNamed ? ', …' : '';
+  return guessed.length > 0 ? `${kinds}; default ${guessed.slice(0, mostPartsNamed).join(', ')}${more}` : kinds;
+}
+
+function describeData(data: LaunchTexture['data']): string {
+  if (data.kind === 'pattern') return `, ${data.pattern}`;
+  return data.kind === 'file' ? `, ${shownPath(data.path)}` : '';
+}
+
 function describeLaunch(launch: Launch): string[] {
-  const line = (path: string, name: string, text: string): string => {
-    const inner = Object.keys(launch.origins).filter((key) => key.startsWith(`${path}.`));
-    const kinds = new Set((inner.length > 0 ? inner : [path]).map((key) => originOf(launch, key).kind));
-    return `  ${name.padEnd(18)} ${text}  (${[...kinds].sort().join(', ')})`;
-  };
+  const line = (path: string, name: string, text: string): string =>
+    `  ${name.padEnd(18)} ${text}  (${describeOrigin(launch, path)})`;
   const values = (group: string, all: readonly NamedValue[]): string[] =>
     all.flatMap(({ name, value }) => {
       if ('name' in value || (value.kind === 'array' && value.items.length === 0)) return [];
@@ -74,10 +103,16 @@ function describeLaunch(launch: Launch): string[] {
     ...(launch.sharedBytes > 0 ? [line('sharedBytes', 'shared memory', counted(launch.sharedBytes, 'byte'))] : []),
     ...values('arguments', launch.arguments),
     ...values('symbols', launch.symbols),
-    ...launch.buffers.map(({ name, size, type, channels }) =>
-      line(`buffers.${name}`, name, `${size.join('×')} buffer of ${type}${channels > 1 ? `×${channels}` : ''}`),
+    ...launch.buffers.map(({ name, size, type, channels, data }) =>
+      line(
+        `buffers.${name}`,
+        name,
+        `${size.join('×')} buffer of ${type}${channels > 1 ? `×${channels}` : ''}${describeData(data)}`,
+      ),
     ),
-    ...launch.textures.map((texture) => line(`textures.${texture.name}`, texture.name, summarizeTexture(texture))),
+    ...launch.textures.map((texture) =>
+      line(`textures.${texture.name}`, texture.name, summarizeTexture(texture) + describeData(texture.data)),
+    ),
   ];
 }
 

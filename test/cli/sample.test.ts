@@ -32,6 +32,13 @@ it('reads the launch file, and --set over it', () => {
   expect(notes).toContain('The saved setting "arguments.gone" no longer applies.');
 });
 
+it('fills a texture from a pattern, or from a file whose size it takes', () => {
+  const folder = scratchFolder({ ...blurProject, 'my photo.png': readFileSync(path.join(projectRoot, 'test/model/files/rgb.png')) });
+  const textureOf = (data: string) => sample(folder, 'blur.cu', '--set', `textures.image.data=${data}`).launch.textures[0];
+  expect(textureOf('rings')).toMatchObject({ size: [64, 64, 1], data: { pattern: 'rings' } });
+  expect(textureOf('my photo.png')).toMatchObject({ size: [12, 8, 1], data: { path: 'my photo.png' } });
+});
+
 it('takes flags from compile_commands.json', () => {
   const folder = scratchFolder({
     'src/k.cu': `#include <taps.h>
@@ -62,6 +69,8 @@ it.each([
   [['blur.cu', '--kernel', 'sharpen'], 'Choose one of: blur.'],
   [['blur.cu', '--set', 'arguments.depth=1'], 'no setting "arguments.depth"'],
   [['blur.cu', '--timeout', 'soon'], '--timeout takes a number'],
+  [['blur.cu', '--set', 'textures.image.data=lena'], 'lena is neither a file nor one of the patterns: '],
+  [['blur.cu', '--set', 'block=[64,64,1]'], /block +64×64×1 +\(user\)[^]*at most 1024 threads/],
   [['broken.cu'], /^broken.cu:7:\d+: error: .*widht/m],
   [['blur.cu', '--set', 'textures.image.format.type=u8'], 'linear filtering needs a float result'],
 ])('fails with status 2 on %j', (parameters, message) => {

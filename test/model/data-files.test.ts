@@ -182,7 +182,7 @@ describe('refusals', () => {
         return error instanceof DataFileError && error.message.startsWith(name);
       }
     });
-    fc.assert(survives, { seed: 1, numRuns: 300 });
+    return fc.assert(survives, { seed: 1, numRuns: 300 });
   });
 
   function expectTexelsOrMessage(name: string, bytes: Uint8Array) {
@@ -205,7 +205,7 @@ describe('refusals', () => {
       for (const [at, value] of words) bytes.writeUInt32LE(value, at);
       expectTexelsOrMessage('a.dds', bytes);
     });
-    fc.assert(survives, { seed: 1, numRuns: 1000 });
+    return fc.assert(survives, { seed: 1, numRuns: 1000 });
   });
 
   test('an NPY file with any header gives the texels that it describes, or a message', () => {
@@ -221,6 +221,6 @@ describe('refusals', () => {
         expectTexelsOrMessage('a.npy', Buffer.concat([start, numbers]));
       },
     );
-    fc.assert(survives, { seed: 1, numRuns: 1000 });
+    return fc.assert(survives, { seed: 1, numRuns: 1000 });
   });
 });

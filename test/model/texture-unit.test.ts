@@ -114,7 +114,7 @@ describe('a footprint', () => {
         expect([x, y, z].every((index, axis) => index >= -1 && index < levelSize(layout, level)[axis])).toBe(true);
       }
     });
-    fc.assert(holds, { seed: 1, numRuns: 3000 });
+    return fc.assert(holds, { seed: 1, numRuns: 3000 });
   });
 });
 
