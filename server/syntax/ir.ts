@@ -326,7 +326,10 @@ export interface SourceFile {
   arms(): readonly ConditionalArm[];
   /** The comments of every arm, with their delimiters. */
   comments(): readonly Written[];
-  /** The tokens written between two offsets, whatever arm or directive they are in. `start` must not cut a token. */
+  /**
+   * The tokens written between two offsets, whatever arm or directive they are in. `start` must not cut a token.
+   * Most of a huge table is left out.
+   */
   tokens(start?: number, end?: number): readonly Written[];
   /** The outermost macro calls that this reading expands, arguments included. */
   macroCalls(): readonly Location[];

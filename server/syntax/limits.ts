@@ -2,6 +2,8 @@
 export const limits = {
   /** Brackets, syntax nodes, macro calls or namespaces inside one another. */
   nesting: 400,
+  /** Tokens of one `#` line. */
+  directiveTokens: 100_000,
   /** Tokens handled to expand one macro call. */
   macroCallTokens: 400_000,
   /** The same for all the calls of a file, beyond `smallMacroCallTokens` for each. */
@@ -14,8 +16,12 @@ export const limits = {
   tableLength: 16_384,
   /** Characters of one function body or declaration, not counting its tables. */
   declarationLength: 1_000_000,
-  /** Tokens of one statement, not counting the blocks that it controls. */
+  /** Tokens of one statement or declaration, not counting the blocks and function bodies in it. */
   statementTokens: 100_000,
   /** Choices of `#if` arms tried for one file. */
   readings: 512,
+  /** Characters of a file, times the choices tried. */
+  readingsLength: 32_000_000,
+  /** Declarations at namespace scope in one file. */
+  declarations: 100_000,
 } as const;

@@ -45,13 +45,14 @@ export function readEveryArm(main: Reading, inclusions: readonly Inclusion[], ho
     }
   };
 
+  const mostAttempts = Math.min(limits.readings, Math.ceil(limits.readingsLength / text.length));
   const [first, ...others] = inclusions;
   visit(first!, new Assumptions(), main);
   const settingMacros = others.filter(({ through }) => through && definesUsedMacro(through.file, 0, through.index));
-  for (const inclusion of settingMacros.slice(0, limits.readings)) visit(inclusion, new Assumptions());
+  for (const inclusion of settingMacros.slice(0, mostAttempts)) visit(inclusion, new Assumptions());
   let attempts = 1;
   for (const [arm, { inclusion, assumptions }] of wanted) {
-    if (!taken.has(arm) && attempts++ < limits.readings) visit(inclusion, assumptions.taking(arm));
+    if (!taken.has(arm) && attempts++ < mostAttempts) visit(inclusion, assumptions.taking(arm));
   }
   return readings;
 }

@@ -10,7 +10,7 @@ import type {
   Using,
   Written,
 } from './ir';
-import { lex, Lexer } from './lexer';
+import { Lexer } from './lexer';
 import type { Location } from './location';
 import type { Chunk } from './parse/chunk';
 import type { ChunkIndex } from './parse/chunk-index';
@@ -22,6 +22,7 @@ import { expandFile } from './preprocess/expand-file';
 import type { Plan, Surroundings } from './preprocess/plan';
 import { SourceMap } from './preprocess/source-map';
 import type { Token } from './preprocess/token';
+import { writtenTokens } from './written-tokens';
 
 /** What the readings of one file share. */
 export interface ReadingHost {
@@ -130,7 +131,7 @@ export class Reading implements SourceFile {
   }
 
   tokens(from?: number, to?: number): readonly Written[] {
-    return lex(this.text, from, to).map(({ text, start, end }) => ({ text, at: this.at(start, end) }));
+    return writtenTokens(this.path, this.text, from, to);
   }
 
   macroCalls(): readonly Location[] {

@@ -133,6 +133,7 @@ describe('declarations', () => {
     ['TEST_CASE("blur", "[gpu]") { g(); }', 'function TEST_CASE(): _'],
     ['class A { Q_OBJECT public: H t; public slots: void g(); };', 'record A() { variable t: H; function g(): void }'],
     ['struct A { virtual ~A() = 0; };', 'record A() { virtual function ~A(): _ }'],
+    ['struct A { T operator ( /* call */ ) (int); };', 'record A() { function operator()(int): T }'],
     ['REGISTER(a, 1)\nvoid g() {}', 'function g(): void'],
     ['class DLL_API A : public B<T> { void g() const OVERRIDE {} };', 'record A(B<T>) { const function g(): void }'],
     [

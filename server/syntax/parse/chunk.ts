@@ -31,6 +31,9 @@ export class Chunk implements Origin {
     this.bodies = extent.bodies;
     this.offset = extent.start;
     this.text = map.expanded.text.slice(extent.start, extent.end);
+    if (!extent.isPastLimit) return;
+    this.parsed = [];
+    this.reportTooLarge({ start: 0, end: this.text.length });
   }
 
   isShapedLike({ namespaces, bodies }: Extent): boolean {

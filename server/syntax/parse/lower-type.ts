@@ -52,10 +52,15 @@ function lowerNamePart(context: Lowering, node: SyntaxNode): NamePart {
   const span = spanOf(context, idNode);
   if (node.type === 'operator_cast') return { id: 'operator cast', span };
   const text = textOf(context, idNode);
-  const id = idNode.type === 'operator_name' || idNode.type === 'destructor_name' ? text.replace(/\s/g, '') : text;
+  const id = idNode.type === 'operator_name' || idNode.type === 'destructor_name' ? tightly(text) : text;
   return list
     ? { id, span, templateArguments: list.children.map((each) => lowerTypeOrValue(context, each)) }
     : { id, span };
+}
+
+/** Without space or comments. */
+function tightly(text: string): string {
+  return lex(text).reduce((joined, token) => joined + token.text, '');
 }
 
 export function lowerTypeOrValue(context: Lowering, node: SyntaxNode): Type | Expression {

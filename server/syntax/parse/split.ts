@@ -8,6 +8,8 @@ export interface Extent extends Range {
   readonly namespaces: readonly string[];
   /** The function bodies in it, with their braces, counted from its start. */
   readonly bodies: readonly Range[];
+  /** Stands for all the rest of a file that has too many. */
+  readonly isPastLimit?: boolean;
 }
 
 /** What has been seen of a declaration so far, outside any brackets. */
@@ -51,6 +53,10 @@ class Splitter {
   split(): { extents: Extent[]; isBalanced: boolean } {
     const { lexer } = this;
     while (lexer.next()) {
+      if (this.extents.length === limits.declarations) {
+        const rest = { start: lexer.start, end: this.text.length, namespaces: [], bodies: [], isPastLimit: true };
+        return { extents: [...this.extents, rest], isBalanced: true };
+      }
       if (lexer.mark === '}') this.namespaces = this.outerScopes.pop() ?? this.namespaces;
       else if (lexer.mark !== ';') {
         this.start = lexer.start;

@@ -54,6 +54,7 @@ interface Excerpt {
 const noChildren: readonly SyntaxNode[] = [];
 
 function shapeOfExcerpt({ tokens }: Excerpt): Shape | undefined {
+  if (tokens.length > limits.statementTokens) return undefined;
   return shapeOf(tokens.map((token, at) => spellingOf(token, tokens[at + 1])));
 }
 
@@ -122,7 +123,7 @@ class Tree {
   private statement(excerpt: Excerpt, depth: number): readonly SyntaxNode[] {
     const { start } = excerpt.tokens[0]!;
     const { end } = excerpt.tokens.at(-1)!;
-    const shape = excerpt.tokens.length <= limits.statementTokens ? shapeOfExcerpt(excerpt) : undefined;
+    const shape = shapeOfExcerpt(excerpt);
     if (!shape) return [this.refuse(start, end)];
     const braces = shape.children[0];
     const isWhole = shape.children.length === 1 && braces!.type === 'compound_statement';

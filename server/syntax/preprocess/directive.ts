@@ -1,4 +1,5 @@
 import { Lexer, stopsAt } from '../lexer';
+import { limits } from '../limits';
 import type { Location } from '../location';
 import { tokenAt, type Token } from './token';
 
@@ -10,6 +11,8 @@ export interface Macro {
   /** Whether the last parameter takes all the remaining arguments. */
   readonly isVariadic: boolean;
   readonly body: readonly Token[];
+  /** Whether the end of its body is missing, being past the limit. */
+  readonly isCut: boolean;
 }
 
 export interface HeaderName {
@@ -71,11 +74,14 @@ export class Directive {
     return this.isInclude ? (this.parsedName ??= headerNameIn(this.text)) : undefined;
   }
 
-  /** The tokens after the keyword. */
+  /** The tokens after the keyword, up to one past the limit. */
   operands(): Token[] {
     const tokens: Token[] = [];
-    for (const lexer = new Lexer(this.text); lexer.next();) tokens.push(tokenAt(lexer, this));
-    return tokens.slice(2);
+    const lexer = new Lexer(this.text);
+    lexer.next();
+    lexer.next();
+    while (tokens.length <= limits.directiveTokens && lexer.next()) tokens.push(tokenAt(lexer, this));
+    return tokens;
   }
 }
 
@@ -86,17 +92,19 @@ export function headerNameIn(text: string): HeaderName | undefined {
 }
 
 function parseMacro(directive: Directive): Macro | undefined {
-  const [name, ...rest] = directive.operands();
+  const rest = directive.operands();
+  const isCut = rest.length > limits.directiveTokens;
+  const name = rest.shift();
   if (name?.kind !== 'word') return undefined;
   if (rest[0]?.text !== '(' || rest[0].spaced) {
-    return { directive, name, parameters: undefined, isVariadic: false, body: rest };
+    return { directive, name, parameters: undefined, isVariadic: false, body: rest, isCut };
   }
   const close = rest.findIndex((token) => token.text === ')');
   if (close < 0) return undefined;
   const parameters = rest.slice(1, close).flatMap((token) => (token.kind === 'word' ? [token.text] : []));
   const isVariadic = rest[close - 1]!.text === '...';
   if (isVariadic && rest[close - 2]!.kind !== 'word') parameters.push('__VA_ARGS__');
-  return { directive, name, parameters, isVariadic, body: rest.slice(close + 1) };
+  return { directive, name, parameters, isVariadic, body: rest.slice(close + 1), isCut };
 }
 
 /** The directives of a file. Where they are those of `before` but for their places, it moves and returns `before`. */

@@ -1,5 +1,5 @@
 import type { Refusal } from '../ir';
-import { Lexer, skipBrackets } from '../lexer';
+import { Lexer, skipBrackets, stopsAt } from '../lexer';
 import { limits } from '../limits';
 import type { Range } from '../location';
 import { CallCache, type CallResult } from './call-cache';
@@ -40,6 +40,11 @@ export function expandFile(
 }
 
 const longestCachedCall = 1000;
+const semicolonStops = stopsAt(';');
+
+function skipToSemicolon(lexer: Lexer): void {
+  while (lexer.nextAmong(semicolonStops)) if (lexer.mark === ';') return;
+}
 
 class FileExpansion {
   private readonly macros = new Map<string, Directive>();
@@ -51,6 +56,8 @@ class FileExpansion {
   private tokensLeft: number = limits.macroFileTokens;
   /** The source before this offset has been dealt with. */
   private consumed = 0;
+  /** Tokens since the last `;`. */
+  private statementLength = 0;
 
   constructor(
     private readonly path: string,
@@ -73,12 +80,30 @@ class FileExpansion {
     const { start, end } = this.ranges[index]!;
     this.consumed = Math.max(this.consumed, start);
     const lexer = new Lexer(this.source, this.consumed, end);
+    this.statementLength = 0;
     while (this.consumed < end && lexer.next()) {
-      if (lexer.kind === 'word' && this.macros.has(lexer.text) && this.expandCall(tokenAt(lexer), index)) {
-        lexer.seek(this.consumed);
-      }
+      if (lexer.kind !== 'word') {
+        if (lexer.mark === ';') this.statementLength = 0;
+      } else if (this.macros.has(lexer.text)) this.expandAt(lexer, index);
+      if (++this.statementLength <= limits.statementTokens) continue;
+      // What is this long is a table, and will not be parsed.
+      skipToSemicolon(lexer);
+      this.statementLength = 0;
     }
     this.copyUpTo(end);
+  }
+
+  /** Leaves the lexer after the call, if there is one. */
+  private expandAt(lexer: Lexer, rangeIndex: number): void {
+    const refusals = this.refusals.length;
+    const { end } = lexer;
+    if (this.expandCall(tokenAt(lexer), rangeIndex)) return lexer.seek(this.consumed);
+    if (this.refusals.length === refusals) return;
+    // The calls among a refused one's arguments would each be refused again.
+    const hasArguments = lexer.next() && lexer.mark === '(';
+    if (hasArguments && skipBrackets(lexer)) return;
+    lexer.seek(end);
+    if (hasArguments) skipToSemicolon(lexer);
   }
 
   private expandCall(name: Token, rangeIndex: number): boolean {
@@ -90,6 +115,7 @@ class FileExpansion {
     const result = known && known.spent <= allowance ? known : this.evaluate(name, rangeIndex, allowance);
     if (!result) return false;
     this.charge(result.spent);
+    if (result.text.includes(';')) this.statementLength = 0;
     if (key && result.sourceLength <= written.length) this.calls.keep(key, result);
     const source = { start, end: start + result.sourceLength };
     this.copyUpTo(start);

@@ -103,7 +103,7 @@ export class Expander {
   private invoke(macro: Macro, name: Token, input: Input): Token[] {
     const { values, last } = macro.parameters ? this.readArguments(macro, input) : { values: [], last: name };
     const caller = commonFrame(name.frame, last.frame);
-    if (depthOf(caller) > limits.nesting) throw new Unexpandable('past a limit');
+    if (macro.isCut || depthOf(caller) > limits.nesting) throw new Unexpandable('past a limit');
     this.spend(macro.body.length + 1);
     const frame = frameUnder(caller, placeBetween(name, last, caller));
     const tokens = this.substitute({ macro, values, frame }, macro.body);
