@@ -47,8 +47,9 @@ export async function run(paths: string[], options: CheckOptions): Promise<numbe
   }
 
   if (fix) {
-    const given = new Set(targets);
-    const mayEdit = (path: string): boolean => given.has(path) || project.text(path) === undefined;
+    // A header that one fix creates is there for the next to extend.
+    const others = new Set(project.paths()).difference(new Set(targets));
+    const mayEdit = (path: string): boolean => !others.has(path);
     const policy = { allowsUnsafe: unsafeFixes === true, mayEdit };
     // A reference's binds and fetches carry the same costly fix as its declaration, to which they point.
     const findOnce = (): Finding[] =>
