@@ -13,7 +13,9 @@ from_apt() {
 
 from_conda_forge() {
   local folder=$1 package=$2 proof=$3
-  [ -e "$tools/$folder/$proof" ] || micromamba create -q -y -p "$tools/$folder" -c conda-forge "$package"
+  [ -e "$tools/$folder/$proof" ] && return
+  command -v micromamba >/dev/null || { echo "Install micromamba first: $package comes from conda-forge." >&2; exit 1; }
+  micromamba create -q -y -p "$tools/$folder" --override-channels -c conda-forge "$package"
 }
 
 from_apt g++

@@ -50,7 +50,7 @@ function findingOffers(workspace: Workspace, root: Root, finding: Finding): Offe
 
 function offersAt(workspace: Workspace, root: Root, file: string, { range }: ActionData['request']): Offer[] {
   const [start, end] = [root.offset(file, range.start), root.offset(file, range.end)];
-  const findings = root.engine.findings([file]);
+  const findings = root.findings(file);
   const here = findings.filter(({ at }) => at.start <= end && at.end >= start);
   // This runs on save, where a migration, which has its own preview, would be a surprise.
   const mendable = findings.filter(({ rule, fixes }) => rule !== 'texture-reference' && fixes.some((fix) => fix.safe));

@@ -67,7 +67,7 @@ export class Publisher {
   private diagnose(file: string): Diagnostic[] {
     const root = this.workspace.rootOf(file);
     try {
-      return root?.engine.findings([file]).map((finding) => toDiagnostic(root, finding)) ?? [];
+      return root?.findings(file).map((finding) => toDiagnostic(root, finding)) ?? [];
     } catch (error) {
       this.connection.console.error(`Could not analyse ${file}: ${(error as Error).stack}`);
       return [];

@@ -5,6 +5,7 @@ import { isInside, type Skipped } from '../project/find-files';
 import { openProject, type OpenedProject } from '../project/load';
 import { Project } from '../project/project';
 import { readSource } from '../project/source-text';
+import type { Finding } from '../rules/finding';
 import type { Location } from '../syntax/location';
 import type { Documents } from './documents';
 
@@ -52,6 +53,11 @@ export class Root {
   /** Whether the project's settings take in this file of the folder. */
   accepts(file: string): boolean {
     return this.lastScan?.accepts(file) ?? false;
+  }
+
+  /** None for a file that the project's settings exclude, even while it is open. */
+  findings(file: string): readonly Finding[] {
+    return this.lastScan?.isExcluded(file) ? [] : this.engine.findings([file]);
   }
 
   async scan(signal: AbortSignal, pause: () => Promise<void>): Promise<void> {

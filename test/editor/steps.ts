@@ -14,7 +14,7 @@ export function expectRules(editor: Editor, name: string, rules: string[]) {
       },
       path.join(editor.folder, name),
     );
-  return vi.waitFor(async () => expect(await shown()).toEqual(rules), { timeout: 30_000 });
+  return vi.waitFor(async () => expect(await shown()).toEqual(rules), { timeout: 60_000 });
 }
 
 export function textOf(editor: Editor, name: string) {

@@ -92,6 +92,12 @@ test('applies a changed project file, and names a fault in it', async () => {
   await expect.poll(() => session.messages.join()).toContain('texelscope.json');
 });
 
+test('is silent on an excluded file, even an open one', async () => {
+  const session = await startSession({ ...blurProject, 'texelscope.json': '{ "exclude": ["blur.cu"] }' });
+  await session.open('blur.cu');
+  await expect.poll(() => session.published('blur.cu')).toMatchObject({ version: 1, diagnostics: [] });
+});
+
 test('keeps the folders of a workspace apart, as they come and go', async () => {
   const files = {
     ...inFolder('a', blurProject),
