@@ -3,63 +3,72 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { FileFinder } from '../server/project/find-files';
 import { lineCount, writeLoneFile, writeProject } from './inputs';
-import { clangd, cppcheck, prepareForClangd, texelscope } from './peers';
-import { medianMilliseconds, report } from './report';
+import { clangdFor, cppcheck, texelscope, withoutClangd } from './peers';
+import { advantage, medianMilliseconds, report, verdict } from './report';
+import type { Subject } from './subject';
 import { describeUsage, usageOf, type Usage } from './usage';
 
-const cppcheckSeconds = 60;
+const commands = ['check', 'migrate'] as const;
 
-function ours(command: 'check' | 'migrate', target: string): Promise<Usage> {
+/** cppcheck can take an hour, so it is stopped once it has taken this many times as long as the slower command. */
+const cppcheckPatience = 4;
+
+function ours(command: (typeof commands)[number], target: string): Promise<Usage> {
   return usageOf([...texelscope, command, target], 1);
 }
 
-export async function benchColdCheck(scratch: string): Promise<void> {
-  const folder = path.join(scratch, 'cold');
-  const file = writeLoneFile(folder, 2000);
+export async function benchColdCheck({ title, file }: Subject, scratch: string): Promise<void> {
   const time = await medianMilliseconds(5, () => ours('check', file));
-  report('cold check of 2,000 lines', `${time.toFixed(0)} ms`);
-  const peer = clangd;
-  if (!peer) return;
-  prepareForClangd(folder);
-  // With no lines to check, clangd only parses: it does not try each of its features at each token.
-  const theirs = await medianMilliseconds(5, () => usageOf([peer, `--check=${file}`, '--check-locations=false'], 0));
-  report('  clangd --check', `${theirs.toFixed(0)} ms: ${(theirs / time).toFixed(1)}× ours`);
+  const row = [`cold \`check\` of ${title}`, `${time.toFixed(0)} ms`] as const;
+  const clangd = await clangdFor(file, scratch);
+  if (!clangd) return report(...row, withoutClangd);
+  // With no places to check, clangd only parses: it does not try each of its features at each token.
+  const command = [...clangd, `--check=${file}`, '--check-locations=false'];
+  const theirs = await medianMilliseconds(3, () => usageOf(command, 3));
+  report(...row, `\`clangd --check\` ${theirs.toFixed(0)} ms`, advantage(time, theirs, 3));
 }
 
-async function benchProject(title: string, folder: string, scratch: string): Promise<Usage[]> {
+function runCppcheck(files: readonly string[], scratch: string, usages: readonly Usage[]): Promise<Usage> | undefined {
+  if (!cppcheck) return undefined;
+  const list = path.join(scratch, 'files.txt');
+  writeFileSync(list, files.join('\n'));
+  const limit = cppcheckPatience * Math.max(...usages.map(({ seconds }) => seconds));
+  return usageOf([cppcheck, '--quiet', '--language=c++', `--file-list=${list}`], 1, limit);
+}
+
+/** Gives the usage of each of `commands`. */
+export async function benchProject(name: string, folder: string, scratch: string): Promise<Usage[]> {
   const finder = new FileFinder(() => false);
   Array.from(finder.addFolder(folder, true));
   const lines = finder.files.reduce((sum, file) => sum + lineCount(readFileSync(file, 'latin1')), 0);
-  report(title, `${lines.toLocaleString('en')} lines`);
   const usages = [await ours('check', folder), await ours('migrate', folder)];
-  report('  check', describeUsage(usages[0]!));
-  report('  migrate', describeUsage(usages[1]!));
-  if (cppcheck) {
-    const list = path.join(scratch, 'files.txt');
-    writeFileSync(list, finder.files.join('\n'));
-    const theirs = await usageOf([cppcheck, '--quiet', '--language=c++', `--file-list=${list}`], 1, cppcheckSeconds);
-    const ratios = usages.map(({ seconds }) => `${(theirs.seconds / seconds).toFixed(1)}×`);
-    report('  cppcheck', `${describeUsage(theirs)}: ${ratios[0]} check, ${ratios[1]} migrate`);
+  const theirs = await runCppcheck(finder.files, scratch, usages);
+  for (const [index, usage] of usages.entries()) {
+    const goals = theirs ? [advantage(usage.seconds, theirs.seconds, 2, theirs.wasStopped)] : [];
+    if (lines > 800_000) goals.push(verdict('5 s and 500 MB', usage.seconds <= 5 && usage.megabytes <= 500));
+    const peer = theirs ? `cppcheck ${describeUsage(theirs)}` : 'needs cppcheck';
+    const what = `\`${commands[index]}\` of ${name}, ${lines.toLocaleString('en')} lines`;
+    report(what, describeUsage(usage), peer, goals.join('; '));
   }
   return usages;
 }
 
 function reportGrowth(what: string, small: Usage, large: Usage): void {
   const [time, memory] = [large.seconds / small.seconds, large.megabytes / small.megabytes];
-  report(`ten times the input: ${what}`, `${time.toFixed(1)}× the time, ${memory.toFixed(1)}× the memory`);
+  const figure = `${time.toFixed(1)}× the time, ${memory.toFixed(1)}× the memory`;
+  report(`ten times the input: ${what}`, figure, '', verdict('12×', time <= 12 && memory <= 12));
 }
 
-export async function benchProjects(scratch: string): Promise<void> {
+export async function benchGeneratedProjects(scratch: string): Promise<void> {
   const generated = (lines: number): Promise<Usage[]> =>
     benchProject('a generated project', writeProject(path.join(scratch, `project${lines}`), lines), scratch);
   const [small, large] = [await generated(100_000), await generated(1_000_000)];
-  reportGrowth('check of a project', small[0]!, large[0]!);
-  reportGrowth('migrate of a project', small[1]!, large[1]!);
-  const lone = (lines: number): Promise<Usage> =>
-    ours('check', writeLoneFile(path.join(scratch, `file${lines}`), lines));
-  reportGrowth('check of one file, from 5,000 lines', await lone(5000), await lone(50_000));
-}
-
-export async function benchOwnProject(folder: string, scratch: string): Promise<void> {
-  await benchProject(path.basename(folder), path.resolve(folder), scratch);
+  for (const [index, command] of commands.entries()) {
+    reportGrowth(`\`${command}\` of those projects`, small[index]!, large[index]!);
+    const lone = (lines: number): Promise<Usage> => {
+      const kind = command === 'check' ? 'object' : 'reference';
+      return ours(command, writeLoneFile(path.join(scratch, `${kind}${lines}`), lines, kind));
+    };
+    reportGrowth(`\`${command}\` of one file, 5,000 to 50,000 lines`, await lone(5000), await lone(50_000));
+  }
 }

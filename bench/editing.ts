@@ -1,147 +1,97 @@
 // The language server beside clangd, as an editor sees them.
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
-import { EventEmitter, once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { createMessageConnection, type MessageConnection } from 'vscode-languageserver/node';
-import { TextDocument } from 'vscode-languageserver-textdocument';
-import { URI } from 'vscode-uri';
 import { writeLoneFile, writeProject } from './inputs';
-import { clangd, prepareForClangd, texelscope } from './peers';
-import { median, medianMilliseconds, report } from './report';
-import { megabytesOf } from './usage';
+import { clangdFor, texelscope, withoutClangd } from './peers';
+import { advantage, median, medianMilliseconds, milliseconds, percentile, report, verdict } from './report';
+import { Session } from './session';
+import { generatedSubject, type Subject } from './subject';
 
 const requests = ['hover', 'codeAction', 'codeLens'];
 
-/** One server with one file open. */
-class Session {
-  private readonly server: ChildProcessWithoutNullStreams;
-  private readonly connection: MessageConnection;
-  private readonly events = new EventEmitter();
-  private readonly document: TextDocument;
-
-  constructor([program, ...parameters]: readonly string[], file: string) {
-    this.server = spawn(program!, parameters);
-    this.server.stderr.resume();
-    this.connection = createMessageConnection(this.server.stdout, this.server.stdin);
-    this.document = TextDocument.create(URI.file(file).toString(), 'cuda-cpp', 1, readFileSync(file, 'utf8'));
-    this.connection.onNotification(
-      'textDocument/publishDiagnostics',
-      ({ uri, version }: { uri: string; version: number }) => {
-        if (uri === this.document.uri) this.events.emit(`diagnosed ${version}`);
-      },
-    );
-    this.connection.onRequest('window/workDoneProgress/create', () => null);
-    this.connection.onUnhandledProgress(({ value }) => value.kind === 'end' && this.events.emit('indexed'));
-    this.connection.listen();
-  }
-
-  get megabytes(): number {
-    return megabytesOf(this.server.pid, 'VmRSS');
-  }
-
-  /** Resolves at the first diagnostics, with a promise for the end of indexing. */
-  async open(folder: string): Promise<{ indexed: Promise<unknown> }> {
-    const rootUri = URI.file(folder).toString();
-    const capabilities = { window: { workDoneProgress: true } };
-    const workspaceFolders = [{ name: 'bench', uri: rootUri }];
-    const indexed = once(this.events, 'indexed');
-    await this.connection.sendRequest('initialize', {
-      processId: process.pid,
-      rootUri,
-      workspaceFolders,
-      capabilities,
-    });
-    await this.connection.sendNotification('initialized', {});
-    const { uri, languageId, version } = this.document;
-    await this.diagnosedAfter('didOpen', { textDocument: { uri, languageId, version, text: this.document.getText() } });
-    return { indexed };
-  }
-
-  /** Each turn changes another function: a fetch's coordinate, or a field of a descriptor. */
-  edit(turn: number): Promise<void> {
-    const text = this.document.getText();
-    const [before, after] = turn % 2 === 0 ? ['x + 0.5f', 'x + 0.25f'] : ['ModePoint', 'ModeLinear'];
-    const start = text.indexOf(before);
-    const range = { start: this.document.positionAt(start), end: this.document.positionAt(start + before.length) };
-    const contentChanges = [{ range, text: after }];
-    const { uri, version } = TextDocument.update(this.document, contentChanges, this.document.version + 1);
-    // `wantDiagnostics` turns clangd's debounce off.
-    return this.diagnosedAfter('didChange', { textDocument: { uri, version }, contentChanges, wantDiagnostics: true });
-  }
-
-  ask(request: string): Promise<unknown> {
-    const position = this.document.positionAt(this.document.getText().indexOf('tex2D'));
-    const place = { position, range: { start: position, end: position }, context: { diagnostics: [] } };
-    return this.connection.sendRequest(`textDocument/${request}`, {
-      textDocument: { uri: this.document.uri },
-      ...place,
-    });
-  }
-
-  end(): void {
-    this.connection.dispose();
-    this.server.kill();
-  }
-
-  private async diagnosedAfter(notification: string, parameters: object): Promise<void> {
-    const diagnosed = once(this.events, `diagnosed ${this.document.version}`, { signal: AbortSignal.timeout(120_000) });
-    await this.connection.sendNotification(`textDocument/${notification}`, parameters);
-    await diagnosed;
-  }
+interface Figures {
+  readonly editMilliseconds: number;
+  readonly megabytes: number;
 }
 
-async function reportWhileIndexing(session: Session, indexed: Promise<unknown>): Promise<void> {
+interface OwnFigures extends Figures {
+  /** The median of each of `requests`. */
+  readonly requestMilliseconds: readonly number[];
+  readonly whileIndexing: readonly number[];
+}
+
+async function askUntil(session: Session, end: Promise<unknown>): Promise<number[]> {
   const progress = { isDone: false };
-  void indexed.then(() => (progress.isDone = true));
+  void end.then(() => (progress.isDone = true));
   const times: number[] = [];
-  while (!progress.isDone) {
-    for (const request of requests) times.push(await medianMilliseconds(1, () => session.ask(request)));
-    await setTimeout(10);
+  for (await setTimeout(); !progress.isDone; await setTimeout(100)) {
+    for (const request of requests) times.push(await milliseconds(() => session.ask(request)));
   }
-  report('  requests while indexing', `${median(times).toFixed(1)} ms, at worst ${Math.max(...times).toFixed(0)} ms`);
+  return times;
 }
 
-async function measure(
-  title: string,
-  command: readonly string[],
-  folder: string,
-  file: string,
-  isLarge = false,
-): Promise<number> {
-  const session = new Session(command, file);
+async function measureOurs({ file, folder }: Subject): Promise<OwnFigures> {
+  const session = new Session([...texelscope, 'lsp', '--stdio'], file);
   try {
-    report(title, '');
-    const { indexed } = await session.open(folder);
-    if (isLarge) await reportWhileIndexing(session, indexed);
-    const edit = await medianMilliseconds(41, (turn) => session.edit(turn));
-    report('  edit to diagnostics', `${edit.toFixed(1)} ms`);
-    for (const request of command[0] === clangd ? ['hover'] : requests) {
-      report(`  ${request}`, `${(await medianMilliseconds(21, () => session.ask(request))).toFixed(1)} ms`);
-    }
-    report('  memory', `${session.megabytes.toFixed(0)} MB`);
-    return edit;
+    const whileIndexing = await askUntil(session, (await session.open(folder)).indexed);
+    const editMilliseconds = await medianMilliseconds(61, (turn) => session.edit(turn));
+    const requestMilliseconds: number[] = [];
+    for (const request of requests) requestMilliseconds.push(await medianMilliseconds(21, () => session.ask(request)));
+    return { editMilliseconds, requestMilliseconds, whileIndexing, megabytes: session.megabytes };
   } finally {
     session.end();
   }
 }
 
-export async function benchEditing(scratch: string): Promise<void> {
-  const server = [...texelscope, 'lsp', '--stdio'];
-  const folder = path.join(scratch, 'small');
-  const file = writeLoneFile(folder, 2000);
-  const ours = await measure('the server, with a file of 2,000 lines', server, folder, file);
-  const large = writeProject(path.join(scratch, 'large'), 1_000_000);
-  await measure(
-    'the same inside a project of a million lines',
-    server,
-    large,
-    writeLoneFile(path.join(large, 'open'), 2000),
-    true,
+async function measureClangd({ file, folder }: Subject, scratch: string): Promise<Figures | undefined> {
+  const clangd = await clangdFor(file, scratch);
+  if (!clangd) return undefined;
+  const session = new Session([...clangd, '--background-index=false'], file);
+  try {
+    await session.open(folder);
+    return {
+      editMilliseconds: await medianMilliseconds(11, (turn) => session.edit(turn)),
+      megabytes: session.megabytes,
+    };
+  } finally {
+    session.end();
+  }
+}
+
+function reportEditing(title: string, ours: OwnFigures, theirs: Figures | undefined): void {
+  const beside = (what: string, key: keyof Figures, unit: string, digits: number, goal: number): void => {
+    const peer = theirs ? `clangd ${theirs[key].toFixed(0)} ${unit}` : withoutClangd;
+    report(what, `${ours[key].toFixed(digits)} ${unit}`, peer, theirs && advantage(ours[key], theirs[key], goal));
+  };
+  beside(`edit to diagnostics in ${title}`, 'editMilliseconds', 'ms', 1, 20);
+  beside('… server memory', 'megabytes', 'MB', 0, 2);
+  const { requestMilliseconds: times, whileIndexing } = ours;
+  const figure = `${times.map((time) => time.toFixed(1)).join(', ')} ms`;
+  report('… hover, code actions, CodeLens', figure, '', verdict('10 ms', Math.max(...times) <= 10));
+  // A small project is read before there is time to ask.
+  if (whileIndexing.length < 10) return;
+  const [usual, slow, worst] = [median(whileIndexing), percentile(whileIndexing, 0.95), Math.max(...whileIndexing)];
+  report(
+    '… the same while indexing',
+    `${usual.toFixed(1)} ms; 95% in ${slow.toFixed(1)} ms, all in ${worst.toFixed(0)} ms`,
+    '',
+    verdict('95% in 10 ms', slow <= 10),
   );
-  if (!clangd) return report('clangd', 'needs clangd on the PATH, and a CUDA toolkit');
-  prepareForClangd(folder);
-  const theirs = await measure('clangd, with that file', [clangd, '--background-index=false'], folder, file);
-  report('edit to diagnostics, against clangd', `${(theirs / ours).toFixed(1)}× faster`);
+}
+
+export async function benchEditing(subject: Subject, scratch: string): Promise<void> {
+  reportEditing(subject.title, await measureOurs(subject), await measureClangd(subject, scratch));
+}
+
+export async function benchGeneratedEditing(scratch: string): Promise<void> {
+  const small = generatedSubject(path.join(scratch, 'small'));
+  const theirs = await measureClangd(small, scratch);
+  reportEditing(small.title, await measureOurs(small), theirs);
+  const folder = writeProject(path.join(scratch, 'large'), 1_000_000);
+  const large = {
+    title: 'that file inside a million lines',
+    folder,
+    file: writeLoneFile(path.join(folder, 'open'), 2000),
+  };
+  reportEditing(large.title, await measureOurs(large), theirs);
 }

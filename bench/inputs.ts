@@ -104,9 +104,9 @@ function writeSource(folder: string, name: string, text: string): string {
   return path.join(folder, name);
 }
 
-/** One file in which every kernel reads a texture object. */
-export function writeLoneFile(folder: string, lines: number): string {
-  return writeSource(folder, 'filters.cu', sourceOf('object', '', lines));
+/** One file in which every kernel reads a texture. */
+export function writeLoneFile(folder: string, lines: number, kind: 'object' | 'reference' = 'object'): string {
+  return writeSource(folder, 'filters.cu', sourceOf(kind, '', lines));
 }
 
 /** Files of 400 lines, 50 to a folder. One in 25 uses textures, as in the public projects that were measured. */

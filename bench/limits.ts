@@ -1,7 +1,7 @@
 // Hard input, under a cap on memory and time.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { largeButFine, runawayMacros, tooDeep } from '../test/syntax/hard-inputs';
+import { hardPrograms } from '../test/syntax/hard-inputs';
 import { texelscope } from './peers';
 import { report } from './report';
 import { describeUsage, usageOf } from './usage';
@@ -10,14 +10,13 @@ export async function benchLimits(scratch: string): Promise<void> {
   const [node, cli] = texelscope as [string, string];
   const file = path.join(scratch, 'limits', 'hard.cu');
   mkdirSync(path.dirname(file));
-  for (const [name, code] of Object.entries({ ...tooDeep, ...runawayMacros, ...largeButFine })) {
-    writeFileSync(file, `texture<float, 2> t;\n${code}\n`);
+  for (const [name, program] of hardPrograms) {
+    writeFileSync(file, program);
     const figures: string[] = [];
     for (const command of ['check', 'migrate']) {
-      figures.push(
-        `${command} ${describeUsage(await usageOf([node, '--max-old-space-size=400', cli, command, file], 1, 20))}`,
-      );
+      const usage = usageOf([node, '--max-old-space-size=400', cli, command, file], 1, 20);
+      figures.push(`\`${command}\` ${await usage.then(describeUsage, () => 'failed')}`);
     }
-    report(name, figures.join('; '));
+    report(`hard input: ${name}`, figures.join('; '));
   }
 }

@@ -25,7 +25,7 @@ export async function usageOf(
   limitSeconds = 120,
 ): Promise<Usage> {
   const start = performance.now();
-  const child = spawn(program!, parameters, { stdio: 'ignore', timeout: limitSeconds * 1000 });
+  const child = spawn(program!, parameters, { stdio: 'ignore', timeout: Math.ceil(limitSeconds * 1000) });
   let megabytes = NaN;
   const watch = setInterval(() => (megabytes = megabytesOf(child.pid, 'VmHWM') || megabytes), 20);
   const [status] = (await once(child, 'exit').finally(() => clearInterval(watch))) as [number | null];
