@@ -30,6 +30,8 @@ export const History = {
   confined: 16,
   /** `sizeof` of a pointer. */
   pointerSize: 32,
+  /** It was multiplied by a literal 2. */
+  doubled: 64,
 } as const;
 
 export interface Quantity {

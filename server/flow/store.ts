@@ -222,6 +222,7 @@ export function dereference(machine: Machine, value: Value, count: Polynomial = 
   return { ...machine.newPlace(machine.unknown('memory', type), type, standIn), slot: first?.value.slot };
 }
 
-export function pointerFact({ target: { cell }, offset, element, origin }: PointerValue): PointerFact {
-  return { memory: cell.memory, offset, element, origin, isHost: cell.space === 'host' };
+export function pointerFact({ target: { cell, type }, offset, element, origin }: PointerValue): PointerFact {
+  const isOnDevice = type.kind === 'array' && type.container === 'device_vector';
+  return { memory: cell.memory, offset, element, origin, isHost: cell.space === 'host' && !isOnDevice };
 }

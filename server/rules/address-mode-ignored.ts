@@ -1,10 +1,13 @@
 import { effectiveAddress } from '../../model/sampler';
 import { spelling } from '../flow/cuda/declarations';
 import { type FetchFact, History, type Sample, type TextureFact } from '../flow/facts';
-import { isOwnIndex, positionAxes, staysInside, axesOf } from './coordinates';
+import { isOwnIndex, positionAxes, staysInside, axesOf, rangeIn, sizeOn } from './coordinates';
 import { type Edits, assignedValue, extend, fix, replace, written } from './edits';
 import { type Report, type Rule, type RuleInput, fetchesOf, forCreations, quote, setAt } from './rule';
 import { setNormalizedCoords } from './sampler-edits';
+
+/** A texture this small, read by a launch of unknown size, is a pattern. */
+const largestTile = 16;
 
 function ignoredAxes(texture: TextureFact): number[] {
   const { sampler, resource } = texture;
@@ -18,8 +21,13 @@ function ignoredAxes(texture: TextureFact): number[] {
 
 function mayLeave(fetch: FetchFact, sample: Sample, axis: number): boolean {
   const quantity = sample.operands[axis];
-  if (axis >= fetch.fetch.axes || (quantity && (quantity.history & History.confined || isOwnIndex(quantity.amount))))
-    return false;
+  if (axis >= fetch.fetch.axes || (quantity && quantity.history & History.confined)) return false;
+  if (quantity && isOwnIndex(quantity.amount)) {
+    const [, high] = rangeIn(fetch.launch, quantity.amount);
+    const size = sample.texture && sizeOn(sample.texture, axis)?.value;
+    // A launch that merely rounds the size up to whole blocks is no tiling.
+    return !!size && (Number.isFinite(high) ? high >= 2 * size - 1 : size <= largestTile);
+  }
   if (fetch.fetch.variant !== 'index') return !staysInside(fetch, sample, axis);
   // An index into linear memory is mostly looked up or computed; only a shifted one suggests wrapping.
   return !!quantity && quantity.amount.constant !== 0 && isOwnIndex(quantity.amount.plus(-quantity.amount.constant));

@@ -25,7 +25,11 @@ function report(input: RuleInput, texture: TextureFact, axis: number): Report | 
     fetches.length === 0 && fetchesOf(input, texture).length === 0 && !!shape && !shape.startsWith('cubemap');
   if (!hasAxis || (leaving.length === 0 && !isNeverSeen)) return undefined;
   const actual = effectiveAddress(own.value, normalized);
-  const earlier = sampler.address[axis - 1];
+  // Modes at 1 and 2 of a flat texture were counted from one.
+  const isCountedFromOne =
+    axis === 0 && shape !== '3D' && !!sampler.address[shape?.startsWith('1D') ? 1 : 2]?.origin && !!shape;
+  const neighbour = isCountedFromOne ? 1 : axis - 1;
+  const earlier = sampler.address[neighbour];
   const meant = earlier?.origin && earlier.value && effectiveAddress(earlier.value, normalized);
   const overshoots = leaving.find(({ launch, samples }) =>
     samples.some(({ fact }) => {
@@ -42,13 +46,13 @@ function report(input: RuleInput, texture: TextureFact, axis: number): Report | 
   const code = spelling.address(mode, api === 'driver');
   const cause = lostDefault
     ? 'and zero means wrap'
-    : `though ${addressField(axis - 1)} is ${mode}${input.cite(setAt(earlier))}`;
+    : `though ${addressField(neighbour)} is ${mode}${input.cite(setAt(earlier))}`;
   return {
     severity: 'warning',
     at: texture.site,
     message: `${quote(name)} ${actual}s along ${axisNames[axis]}: ${field} is never set, ${cause}.`,
     evidence: [
-      [setAt(earlier), 'the axis before it'],
+      [setAt(earlier), 'the axis beside it'],
       [(overshoots ?? leaving[0])?.call.span, 'this fetch may leave the texture'],
     ],
     fixes: () => [

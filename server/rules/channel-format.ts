@@ -1,5 +1,5 @@
 import { type Format, bitsOf, elementBytes, isBlockType, kindOf } from '../../model/format';
-import type { CopyFact, FormatFact } from '../flow/facts';
+import { type CopyFact, type FormatFact, type PointerFact } from '../flow/facts';
 import { type ResolvedType, channelsOf, sizeOf } from '../flow/types';
 import type { Span } from '../syntax/ir';
 import { fix, replace } from './edits';
@@ -60,18 +60,26 @@ function fillsOneForOne({ array, width, unit, element }: CopyFact, format: Forma
   );
 }
 
+/** What memory holds: its pointer's type or, where that is `void`, the one type that is copied into it. */
+function contentOf({ copies }: RuleInput, { element, memory }: PointerFact): ResolvedType | undefined {
+  if (element.name !== 'void' || !memory) return element;
+  const [only, ...others] = new Set(copies.filter((copy) => copy.memory === memory).map((copy) => copy.element));
+  return others.length === 0 ? only : undefined;
+}
+
 export const channelFormat: Rule = {
   id: 'channel-format',
   *check(input) {
     for (const { call, format } of input.arrays) yield* [refused(call.span, format) ?? []].flat();
     yield* forCreations(input, ({ site, format, array, pointer }) => {
       if (array) return undefined;
+      const element = pointer && contentOf(input, pointer);
       return (
         refused(site, format) ??
         (format.value &&
-          pointer &&
-          misreads(format.value, pointer.element) &&
-          misread(input, site, format, format.value, pointer.element))
+          element &&
+          misreads(format.value, element) &&
+          misread(input, site, format, format.value, element))
       );
     });
     for (const copy of input.copies) {

@@ -138,7 +138,8 @@ function fixesOf(input: RuleInput, fetch: FetchFact, texture: TextureFact, forma
     texture.api === 'driver'
       ? addDriverFlag(input, texture, 'CU_TRSF_READ_AS_INTEGER')
       : setReadMode(input, texture, 'element');
-  return [fix('Read the texels as integers', 'unsafe', edits), retype];
+  // The code around the fetch expects integers, which floats from 0 to 1 would not suit.
+  return [fix('Read the texels as integers', 'unsafe', edits) ?? retype];
 }
 
 /** `__int_as_float(tex1Dfetch<int>(...))` of floats asks for the bits, and gets them. */

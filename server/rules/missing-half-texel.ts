@@ -38,6 +38,8 @@ function missOn(sample: Sample, axis: number): Miss | undefined {
   const hasOneTexel = size?.value === 1 && edge !== 'border';
   if (!isFromIndex || hasOneTexel || (position.value === 0 && edge !== 'border' && edge !== 'wrap')) return undefined;
   if (position.isWhole) {
+    if (quantity.history & History.doubled && position.value !== undefined && position.value % 2 === 1)
+      return undefined;
     // A whole number in normalized coordinates is a fault of another kind.
     if (isDownsampling(position) || (isNormalized(texture) && quantity.amount.isWhole)) return undefined;
     return quantity.history & History.floatOffset && position.constant === 1 ? 'nextCorner' : 'corner';

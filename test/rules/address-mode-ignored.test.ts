@@ -90,3 +90,23 @@ test('correct: wrap and normalized coordinates that follow one flag', () => {
     }
   `);
 });
+
+test('faulty: a small pattern across a larger launch', () => {
+  const found = faultsOf(`
+    __global__ void dither(cudaTextureObject_t matrix) { printf("%f", tex2D<float>(matrix, column()⟨ →  % 4⟩, row()⟨ →  % 4⟩)); }
+    int main() {
+        cudaTextureDesc desc = {};
+        desc.addressMode[0] = desc.addressMode[1] = cudaAddressModeWrap;
+        Texture matrix(resourceOf(arrayOf<float>(4, 4)), desc);
+        dither<<<1, dim3(8, 8)>>>(matrix);
+    }
+  `);
+  expect(found).toMatchInlineSnapshot(`
+    "warning main.cu:5 desc.addressMode[0] = desc.addressMode[1] = cudaAddressModeWrap
+      unsafe fix:
+        __global__ void dither(cudaTextureObject_t matrix) { printf("%f", tex2D<float>(matrix, column() / 4.0f, row() / 4.0f)); }
+        desc.normalizedCoords = 1;
+      unsafe fix:
+        desc.addressMode[0] = desc.addressMode[1] = cudaAddressModeClamp;"
+  `);
+});

@@ -107,3 +107,22 @@ test('correct: a panorama that wraps on purpose', () => {
     }
   `);
 });
+
+test('faulty: axes counted from one', () => {
+  const found = faultsOf(`
+    __global__ void look(cudaTextureObject_t detector, float u) { printf("%f", tex2D<float>(detector, u, 0.3f)); }
+    int main() {
+        cudaTextureDesc desc = {};
+        desc.normalizedCoords = 1;
+        desc.addressMode[1] = cudaAddressModeBorder;
+        desc.addressMode[⟨2 → 0⟩] = cudaAddressModeBorder;
+        Texture detector(resourceOf(arrayOf<float>(8, 8)), desc);
+        look<<<1, 1>>>(detector, 1.2f);
+    }
+  `);
+  expect(found).toMatchInlineSnapshot(`
+    "warning main.cu:8 Texture detector(resourceOf(arrayOf<float>(8, 8)), desc);
+      unsafe fix:
+        desc.addressMode[0] = cudaAddressModeBorder;"
+  `);
+});

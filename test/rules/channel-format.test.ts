@@ -16,9 +16,7 @@ test('faulty: doubles', () => {
     }
     int main() { solve<double>(1000); }
   `);
-  expect(found).toMatchInlineSnapshot(
-    `"error main.cu:9 Texture vector(res, clamped());"`,
-  );
+  expect(found).toMatchInlineSnapshot(`"error main.cu:9 Texture vector(res, clamped());"`);
 });
 
 test('faulty: packed RGB bytes', () => {
@@ -78,9 +76,7 @@ test('faulty: integers described as floats, field by field', () => {
         degrees<<<1, 64>>>(texture, deviceBuffer<float>(64));
     }
   `);
-  expect(found).toMatchInlineSnapshot(
-    `"warning main.cu:13 Texture texture(res, clamped());"`,
-  );
+  expect(found).toMatchInlineSnapshot(`"warning main.cu:13 Texture texture(res, clamped());"`);
 });
 
 test('faulty: floats uploaded into an array of halves', () => {
@@ -112,9 +108,7 @@ test('faulty: pitched memory without a format', () => {
         Texture image(res, clamped());
     }
   `);
-  expect(found).toMatchInlineSnapshot(
-    `"error main.cu:8 Texture image(res, clamped());"`,
-  );
+  expect(found).toMatchInlineSnapshot(`"error main.cu:8 Texture image(res, clamped());"`);
 });
 
 test('faulty: three channels in the driver API', () => {
@@ -181,5 +175,24 @@ test('correct: half bits held in unsigned shorts', () => {
         cudaMemcpy2DToArray(array, 0, 0, bits.data(), 128, 128, 64, cudaMemcpyHostToDevice);
         Texture terrain(resourceOf(array), clamped(cudaFilterModeLinear));
     }
+  `);
+});
+
+test('faulty: integers copied into untyped memory', () => {
+  const found = faultsOf(`
+    int main() {
+        const int neighbours[4] = {1, 2, 3, 0};
+        void *memory;
+        cudaMalloc(&memory, sizeof neighbours);
+        cudaMemcpy(memory, neighbours, sizeof neighbours, cudaMemcpyHostToDevice);
+        cudaResourceDesc res = {cudaResourceTypeLinear};
+        res.res.linear = {memory, cudaCreateChannelDesc<⟨float → int⟩>(), sizeof neighbours};
+        Texture list(res, clamped());
+    }
+  `);
+  expect(found).toMatchInlineSnapshot(`
+    "warning main.cu:9 Texture list(res, clamped());
+      unsafe fix:
+        res.res.linear = {memory, cudaCreateChannelDesc<int>(), sizeof neighbours};"
   `);
 });

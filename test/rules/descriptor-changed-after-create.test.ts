@@ -55,3 +55,26 @@ test('correct: a resource descriptor reused for a surface', () => {
     }
   `);
 });
+
+test('faulty: a subclass that comes after its base has created the object', () => {
+  const found = faultsOf(`
+    struct Signal {
+        cudaTextureDesc desc = clamped();
+        cudaTextureObject_t handle;
+        Signal(cudaArray_t array) {
+            const cudaResourceDesc res = resourceOf(array);
+            cudaCreateTextureObject(&handle, &res, &desc, nullptr);
+        }
+        ~Signal() { cudaDestroyTextureObject(handle); }
+    };
+    struct Padded : Signal {
+        Padded(cudaArray_t array) : Signal(array) { ⟨desc.addressMode[0] = cudaAddressModeBorder; → ⟩ }
+    };
+    __global__ void show(cudaTextureObject_t signal) { printf("%f", tex1D<float>(signal, column() - 0.5f)); }
+    int main() {
+        Padded signal(arrayOf<float>(8, 0));
+        show<<<1, 4>>>(signal.handle);
+    }
+  `);
+  expect(found).toMatchInlineSnapshot(`"warning main.cu:12 desc.addressMode[0] = cudaAddressModeBorder"`);
+});

@@ -41,3 +41,18 @@ test('correct: floats that hold 0 to 255', () => {
     }
   `);
 });
+
+test('faulty: a sum kept in an int', () => {
+  const found = faultsOf(`
+    __global__ void blur(cudaTextureObject_t image, unsigned char *out) {
+        ⟨int → float⟩ sum = 0;
+        for (int dx = -1; dx <= 1; ++dx) sum += tex2D<float>(image, column() + dx + 0.7f, row() + 0.5f);
+        out[column()] = sum / 3 * 255;
+    }
+    int main() {
+        Texture image(resourceOf(arrayOf<unsigned char>(8, 8)), clamped(cudaFilterModeLinear, cudaReadModeNormalizedFloat));
+        blur<<<1, 4>>>(image, deviceBuffer<unsigned char>(4));
+    }
+  `);
+  expect(found).toMatchInlineSnapshot();
+});

@@ -405,3 +405,13 @@ test('correct: a float counter that starts on a centre', () => {
     }
   `);
 });
+
+test('correct: the middle of one quad that the host picks', () => {
+  expectCorrect(`
+    __global__ void quad(cudaTextureObject_t raw, int x, int y) { printf("%f", tex2D<float>(raw, 2 * x + 1.0f, 2 * y + 1.0f)); }
+    int main() {
+        Texture raw(resourceOf(arrayOf<float>(8, 8)), clamped(cudaFilterModeLinear));
+        quad<<<1, 1>>>(raw, 1, 2);
+    }
+  `);
+});

@@ -70,3 +70,12 @@ test('correct: the kind and the member, chosen together', () => {
     }
   `);
 });
+
+test("correct: the address of a device vector's first element", () => {
+  expectCorrect(`
+    int main() {
+        thrust::device_vector<int> values(4);
+        Texture table(resourceOf(thrust::raw_pointer_cast(&values[0]), 4), clamped());
+    }
+  `);
+});

@@ -220,3 +220,19 @@ test('correct: pitched 3D memory, whose extent is in bytes', () => {
     }
   `);
 });
+
+test('faulty: the size of a span', () => {
+  const found = faultsOf(`
+    template <class T> cudaResourceDesc over(std::span<T> values) {
+        cudaResourceDesc res = {cudaResourceTypeLinear};
+        res.res.linear = {values.data(), cudaCreateChannelDesc<T>(), values.⟨size → size_bytes⟩()};
+        return res;
+    }
+    int main() { Texture indexes(over(std::span{deviceBuffer<int>(64), 64}), clamped()); }
+  `);
+  expect(found).toMatchInlineSnapshot(`
+    "warning helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)
+      unsafe fix:
+        res.res.linear = {values.data(), cudaCreateChannelDesc<T>(), values.size() * sizeof(int)};"
+  `);
+});

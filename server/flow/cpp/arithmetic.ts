@@ -198,6 +198,8 @@ function arithmetic(machine: Machine, operator: string, a: NumberValue, b: Numbe
     history |= offsetHistory(a) | offsetHistory(b);
   } else if (operator === '*') {
     amount = multiply(machine, a.amount, b.amount);
+    if ([a, b].some((factor) => factor.literal && !factor.origin && factor.amount.value === 2))
+      history |= History.doubled;
   } else if (operator === '/') {
     amount = isInteger
       ? quotient(machine, a.amount, b.amount)

@@ -18,6 +18,7 @@ import { callLibrary } from './library';
 import { construct, materialize } from './objects';
 import { type Callee, memberCallee, resolveCall } from './overloads';
 import { fieldsOfType, findMembers } from './scopes';
+import { spanMethod } from './spans';
 import type { TemplateArgument } from './templates';
 import { namedType, templateArgumentsOf } from './type-resolution';
 import { callUnknown } from './unknown-code';
@@ -112,6 +113,7 @@ function memberCall(
     return callValue(machine, fieldPlace(machine, self, id), given, options.call);
   return (
     containerMethod(machine, self, id, given, options.call) ??
+    spanMethod(machine, self, id, given) ??
     callMethod(machine, self, id, given, options) ??
     callUnknown(machine, id, given, { self })
   );

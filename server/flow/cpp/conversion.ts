@@ -11,6 +11,7 @@ import { floatHistory, operate } from './arithmetic';
 import { callMethod } from './calls';
 import { construct, copyOrMove, fromList } from './objects';
 import { derivesFrom, findMembers } from './scopes';
+import { isSpan } from './spans';
 
 export function convert(machine: Machine, argument: Argument, type: ResolvedType, isExplicit = false): Value {
   const { operand } = argument;
@@ -24,6 +25,7 @@ export function convert(machine: Machine, argument: Argument, type: ResolvedType
       if (converted) return load(machine, converted);
     }
   }
+  if (isSpan(type)) return construct(machine, type, [argument]);
   if (from.kind === 'array' && from.container) {
     const to = type.kind === 'array' && type.container ? type : from;
     if (from.container === 'device_vector' || to.container === 'device_vector')

@@ -1,5 +1,6 @@
 import type { Expression, NumberLiteral } from '../../syntax/ir';
 import { choose, truthOf, truthValue, under } from '../choices';
+import { noticeTruncation } from '../cuda/fetch';
 import { noticeAssignment } from '../cuda/lifetime';
 import type { Machine } from '../machine';
 import { Polynomial } from '../polynomial';
@@ -16,6 +17,7 @@ import {
   sizeType,
   unknownType,
   unsignedType,
+  isIntegerType,
 } from '../types';
 import {
   type Argument,
@@ -34,6 +36,7 @@ import { convert, initialValue } from './conversion';
 import { closureOf } from './lambdas';
 import { construct, defaultValue, destroy, fromList, hasDestructor, materialize } from './objects';
 import { basesOf, findMembers } from './scopes';
+import { spanMethod } from './spans';
 import { conditionOf } from './statements';
 import { isType, namedType, resolveType, spell, templateArgumentsOf } from './type-resolution';
 import { fieldPlace, objectOf, resolveName } from './variables';
@@ -227,7 +230,8 @@ function member(machine: Machine, node: Of<'member'>): Operand {
 
 function element(machine: Machine, node: Of<'index'>): Operand {
   const [object, index] = argumentsOf(machine, [node.object, node.index]) as [Argument, Argument];
-  const overloaded = callOperator(machine, '[]', [object, index]);
+  const overloaded =
+    spanMethod(machine, object.operand, 'operator[]', [index]) ?? callOperator(machine, '[]', [object, index]);
   if (overloaded) return overloaded;
   const { operand } = object;
   const start = operand.type.kind === 'array' ? firstElement(materialize(machine, operand)) : load(machine, operand);
@@ -309,6 +313,9 @@ function assignment(machine: Machine, node: Of<'assignment'>): Operand {
   if (node.operator !== '=' || node.value.kind === 'binary') machine.stepped?.push(target);
   if (node.operator === '=') assign(machine, target, source, node);
   else {
+    const isIntoInteger = machine.launch && isIntegerType(target.type) && /^[+-]=$/.test(node.operator);
+    const term = isIntoInteger ? load(machine, source.operand) : undefined;
+    if (term?.kind === 'number') noticeTruncation(machine, term, target.type, node.value, false);
     const result = binary(
       machine,
       node.operator.slice(0, -1),

@@ -7,7 +7,8 @@ import { History } from '../facts';
 import { always, never } from '../logic';
 import type { Machine } from '../machine';
 import { Polynomial } from '../polynomial';
-import { dereference, firstElement, read, write } from '../store';
+import { loseTrack } from '../reach';
+import { dereference, firstElement, read, write, load } from '../store';
 import { intType, isIntegerType } from '../types';
 import { type Place, type Value, constantOf, numberOf } from '../values';
 import { binary } from './arithmetic';
@@ -15,6 +16,7 @@ import { lengthOf } from './containers';
 import { convert } from './conversion';
 import { evaluate, operandOf } from './expressions';
 import { materialize } from './objects';
+import { isSpan } from './spans';
 import { catching, conditionOf, execute, inScope } from './statements';
 import { resolveType } from './type-resolution';
 import { localPlace, nameLocal } from './variables';
@@ -216,6 +218,7 @@ export function runForEach(machine: Machine, loop: Statement & { kind: 'forEach'
   catching(machine, 'break', () => {
     if (range.kind === 'list')
       return range.items.slice(0, maxTurns).forEach(({ operand }) => turn(materialize(machine, operand)));
+    if (isSpan(range.type)) loseTrack(load(machine, range));
     const array = materialize(machine, range);
     const element = (index: Polynomial): Place => dereference(machine, firstElement(array), index);
     const length = constantOf(lengthOf(machine, array));

@@ -25,6 +25,7 @@ import { convert, initialValue } from './conversion';
 import { argumentsOf } from './expressions';
 import { memberCallee } from './overloads';
 import { type Field, basesOf, contextIn, derivesFrom, fieldsOfType, findMembers } from './scopes';
+import { isSpan, newSpan } from './spans';
 import { inContext, namedType } from './type-resolution';
 
 /** Elements of an array that are followed one by one. */
@@ -68,6 +69,7 @@ export function defaultValue(machine: Machine, type: ResolvedType, isZeroed: boo
 /** `T(arguments)`. */
 export function construct(machine: Machine, type: ResolvedType, given: readonly Argument[], isZeroed = true): Value {
   const [first] = given;
+  if (isSpan(type)) return newSpan(machine, type, given);
   if (isReference(type)) return newReference(machine, type, given);
   if (type.kind === 'array' && type.container) return newContainer(machine, type, given);
   if (type === dim3Type && first?.operand.type.kind !== 'vector') {
@@ -186,7 +188,8 @@ export function fromList(machine: Machine, type: ResolvedType, items: readonly A
   const [first] = items;
   if (type.kind === 'unknown') return { kind: 'list', type, items };
   const isCopy = items.length === 1 && first?.operand.type.name === type.name && type.kind !== 'array';
-  const hasConstructor = type === dim3Type || (isClass(type) && ownFunctions(machine, type, type.name).length > 0);
+  const hasConstructor =
+    type === dim3Type || isSpan(type) || (isClass(type) && ownFunctions(machine, type, type.name).length > 0);
   const isAggregate = (type.kind === 'record' || type.kind === 'vector' || type.kind === 'array') && !hasConstructor;
   if (!isAggregate || isCopy) return construct(machine, type, items);
   const isAllZero = items.length === 1 && first?.expression?.kind === 'number' && first.expression.value === 0;

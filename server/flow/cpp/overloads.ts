@@ -6,6 +6,7 @@ import { ownerOf } from '../names';
 import { type RecordType, type ResolvedType, pointerTo } from '../types';
 import type { Argument } from '../values';
 import { contextIn, contextOf, derivesFrom, findMembers } from './scopes';
+import { isSpan, elementOf } from './spans';
 import { type TemplateArgument, completeBindings, deduce, matchPattern } from './templates';
 import { resolveType, spell, disabledType } from './type-resolution';
 
@@ -45,6 +46,7 @@ const refused = -Infinity;
 /** How well an argument of one type fits a parameter of another: 4 exactly, down to 0 where analysis cannot tell. */
 function fit(machine: Machine, from: ResolvedType, to: ResolvedType): number {
   if (from.kind === 'unknown' || to.kind === 'unknown') return from.name === to.name && from.name !== 'auto' ? 4 : 0;
+  if (isSpan(to) && from.kind === 'array') return fit(machine, from.of, elementOf(to)) - 1;
   if (from.kind === 'array' && !from.container)
     return fit(machine, pointerTo(from.of), to.kind === 'array' && !to.container ? pointerTo(to.of) : to);
   if (from.kind === 'pointer' && (to.kind === 'pointer' || (to.kind === 'array' && !to.container))) {

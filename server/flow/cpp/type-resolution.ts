@@ -9,6 +9,7 @@ import { constantOf } from '../values';
 import { tupleOf } from './containers';
 import { evaluate } from './expressions';
 import { contextIn, contextOf, findMembers, findVisible } from './scopes';
+import { spanOf } from './spans';
 import { type TemplateArgument, bindParameters, specialise } from './templates';
 
 /** What `enable_if` gives where its test fails. */
@@ -106,7 +107,10 @@ export function namedType(machine: Machine, name: Name, context: Context): Resol
   const owner = qualifier ?? (qualifiers.length === 0 ? context.record : undefined);
   if (owner && !qualifier && owner.name === id && !name.templateArguments) return owner;
   const [member] = owner ? findMembers(machine, owner, id) : [];
-  if (member) return declaredType(machine, [member.declaration], name, contextIn(machine, member.owner), context);
+  // A base's constructor stands for that base.
+  if (member?.owner.name === id && !name.templateArguments) return member.owner;
+  if (member && member.owner.name !== id)
+    return declaredType(machine, [member.declaration], name, contextIn(machine, member.owner), context);
   const declarations = qualifier ? [] : findVisible(machine, name, context);
   const [first] = declarations;
   const declared = first && declaredType(machine, declarations, name, contextOf(machine, first, context), context);
@@ -169,7 +173,7 @@ export function recordType(
 function libraryType(machine: Machine, name: Name, context: Context): ResolvedType | undefined {
   const { id } = name;
   const cuda = cudaType(id);
-  if (!name.templateArguments) return cuda;
+  if (!name.templateArguments) return id === 'span' ? spanOf(unknownType) : cuda;
   const argument = (index: number): TemplateArgument => {
     const node = name.templateArguments?.[index];
     return node ? templateArgumentOf(machine, node, context) : unknownType;
@@ -191,6 +195,8 @@ function libraryType(machine: Machine, name: Name, context: Context): ResolvedTy
     case 'map':
     case 'unordered_map':
       return { kind: 'array', name: id, of: typeAt(1), container: 'vector' };
+    case 'span':
+      return spanOf(typeAt(0));
     case 'pair':
     case 'tuple':
       return tupleOf(templateArgumentsOf(machine, name, context));

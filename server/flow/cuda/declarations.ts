@@ -241,7 +241,8 @@ export function isReference(type: ResolvedType): type is RecordType & { name: 't
 }
 
 export function cudaFields(type: RecordType): Fields {
-  return layouts.get(records.get(type.name)!)!;
+  const record = records.get(type.name);
+  return (record && layouts.get(record)) ?? {};
 }
 
 export const creationNames: ReadonlySet<string> = new Set([

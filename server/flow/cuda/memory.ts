@@ -165,9 +165,15 @@ function driverCopy(copy: Reader): Copy {
 
 const copyDescriptions = new Map(
   Object.entries<(argument: (index: number) => Reader) => Copy>({
-    cudaMemcpy: (argument) => ({ ...destination(argument(0)), unit: 'allBytes', width: argument(2).quantity }),
+    cudaMemcpy: (argument) => ({
+      ...destination(argument(0)),
+      ...source(argument(1)),
+      unit: 'allBytes',
+      width: argument(2).quantity,
+    }),
     cudaMemcpy2D: (argument) => ({
       ...destination(argument(0)),
+      ...source(argument(2)),
       unit: 'rowBytes',
       width: argument(4).quantity,
       pitch: argument(3).quantity,
@@ -207,7 +213,12 @@ const copyDescriptions = new Map(
     cuMemcpy2D: (argument) => driverCopy(argument(0).target),
     cuMemcpy3D: (argument) => driverCopy(argument(0).target),
     cuMemcpyHtoA: (argument) => ({ ...destination(argument(0)), unit: 'allBytes', width: argument(3).quantity }),
-    cuMemcpyHtoD: (argument) => ({ ...destination(argument(0)), unit: 'allBytes', width: argument(2).quantity }),
+    cuMemcpyHtoD: (argument) => ({
+      ...destination(argument(0)),
+      ...source(argument(1)),
+      unit: 'allBytes',
+      width: argument(2).quantity,
+    }),
   }),
 );
 
