@@ -9,10 +9,11 @@ import type { Project } from './project/project';
 import { checkFile } from './rules/check';
 import type { Finding, Fix } from './rules/finding';
 import { notAnalysedFindings, failureFinding, isFailure } from './rules/not-analysed';
-import { contains, pointerRefactor } from './rules/pointer-refactor';
+import { pointerRefactor } from './rules/pointer-refactor';
 import { textureReferenceFindings } from './rules/texture-reference';
 import { withoutSuppressed } from './suppression';
 import type { Call } from './syntax/ir';
+import { contains } from './syntax/location';
 import { walk } from './syntax/walk';
 import { type TextureUse, textureUses } from './texture-uses';
 
@@ -85,7 +86,7 @@ export class Engine {
     const total = { fetches: 0, resolved: 0 };
     const withFetches = new Set(this.sources.pathsMentioning(fetchNames));
     for (const path of paths.filter((each) => withFetches.has(each))) {
-      if (this.findings([path]).some(isFailure)) continue;
+      if (!this.analysis.concernsTextures(path) || this.findings([path]).some(isFailure)) continue;
       const { fetches } = this.analysis.factsOf(path);
       const resolved = new Set<Call>(
         fetches.filter(({ samples }) => samples.some(({ fact }) => fact.texture)).map(({ call }) => call),

@@ -57,6 +57,8 @@ export class Analysis {
 
   /** The names whose users to read in a file; undefined where it has none of them. */
   private leadsIn(path: string): ReadonlySet<string> | undefined {
+    // The header of a migration is read as part of CUDA.
+    if (this.names.isBindingHeader(path)) return undefined;
     const wrappers = this.names
       .closure(path)
       .flatMap((file) => cached(this.wrappers, file, () => this.wrappersIn(file)))

@@ -2,7 +2,7 @@ import { effectiveAddress } from '../../model/sampler';
 import { spelling } from '../flow/cuda/declarations';
 import { type FetchFact, History, type Sample, type TextureFact } from '../flow/facts';
 import { isOwnIndex, positionAxes, staysInside, axesOf, rangeIn, sizeOn } from './coordinates';
-import { type Edits, assignedValue, extend, fix, replace, written } from './edits';
+import { type Edits, assignedValue, extend, fix, replace, written, bindsLooserThan, surround } from './edits';
 import { type Report, type Rule, type RuleInput, fetchesOf, forCreations, quote, setAt } from './rule';
 import { setNormalizedCoords } from './sampler-edits';
 
@@ -45,13 +45,17 @@ function normalizeFetches(input: RuleInput, texture: TextureFact, fetches: reado
         size?.literal?.kind === 'number' && size.literal === size.argument
           ? written(input.sources, size.literal.span)
           : undefined;
-      return size?.amount.value
-        ? extend(
-            fetch.operands[axis],
-            '/',
-            macro && /^[A-Za-z_]\w*$/.test(macro) ? `float(${macro})` : `${size.amount.value}.0f`,
-          )
-        : [undefined];
+      if (!size?.amount.value) return [undefined];
+      const divisor = macro && /^[A-Za-z_]\w*$/.test(macro) ? `float(${macro})` : `${size.amount.value}.0f`;
+      const operand = fetch.operands[axis];
+      // A texel's edge, once divided, may round into the texel before it.
+      const isOnEdge =
+        texture.sampler.filter.value === 'point' &&
+        fetch.samples.every(({ fact }) => fact.operands[axis]?.amount.isWhole);
+      if (!isOnEdge) return extend(operand, '/', divisor);
+      return operand && bindsLooserThan(operand, '+')
+        ? surround(operand.span, '((', `) + 0.5f) / ${divisor}`)
+        : surround(operand?.span, '(', ` + 0.5f) / ${divisor}`);
     }),
   );
   return [...setNormalizedCoords(input, texture, true), ...divisions];

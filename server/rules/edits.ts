@@ -42,13 +42,20 @@ export function assignedValue(expression: Expression): Expression {
   return expression.kind === 'assignment' && expression.operator === '=' ? assignedValue(expression.value) : expression;
 }
 
-/** `expression operator operand`, with parentheses where the expression binds more loosely than the operator. */
-export function extend(expression: Expression | undefined, operator: '+' | '*' | '/' | '|', operand: string): Edits {
+type Operator = '+' | '*' | '/' | '|';
+
+export function bindsLooserThan(expression: Expression, operator: Operator): boolean {
   const tighter = operator === '|' ? ['|'] : operator === '+' ? ['+', '-', '*', '/', '%'] : ['*', '/', '%'];
-  const isLoose =
-    expression?.kind === 'conditional' ||
-    expression?.kind === 'assignment' ||
-    (expression?.kind === 'binary' && !tighter.includes(expression.operator));
+  return (
+    expression.kind === 'conditional' ||
+    expression.kind === 'assignment' ||
+    (expression.kind === 'binary' && !tighter.includes(expression.operator))
+  );
+}
+
+/** `expression operator operand`, with parentheses where they are needed. */
+export function extend(expression: Expression | undefined, operator: Operator, operand: string): Edits {
+  const isLoose = expression && bindsLooserThan(expression, operator);
   return surround(expression?.span, isLoose ? '(' : '', `${isLoose ? ')' : ''} ${operator} ${operand}`);
 }
 

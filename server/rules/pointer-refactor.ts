@@ -2,16 +2,12 @@
 import type { FetchFact, LaunchFact } from '../flow/facts';
 import { Names } from '../flow/names';
 import type { FunctionDeclaration, Sources, Span } from '../syntax/ir';
-import type { Location } from '../syntax/location';
+import { type Location, contains } from '../syntax/location';
 import { type IrNode, walk } from '../syntax/walk';
 import { type Edits, fix, replace, written } from './edits';
 import { resultType } from './fetch-type-mismatch';
 import type { Fix } from './finding';
 import { type RuleInput, formatName } from './rule';
-
-export function contains({ file, start, end }: Location, inner: Location): boolean {
-  return inner.file === file && start <= inner.start && inner.end <= end;
-}
 
 function nodesIn(root: IrNode, test: (node: IrNode) => boolean): IrNode[] {
   const found: IrNode[] = [];

@@ -3,8 +3,10 @@ import { type ArrayFact, type CopyFact, History, type Quantity, type TextureFact
 import type { Polynomial } from '../flow/polynomial';
 import { type Bindings, noBindings } from '../flow/types';
 import type { Call, Expression } from '../syntax/ir';
+import { contains } from '../syntax/location';
 import { type Edits, assignedValue, extend, fix, replace, written } from './edits';
-import { type Report, type Rule, type RuleInput, forCreations, formatName, quote, typeIn } from './rule';
+
+import { type Report, type Rule, type RuleInput, forCreations, formatName, quote, typeIn, isGeneric } from './rule';
 
 interface Slip {
   readonly owner: { readonly call: Call; readonly bindings: Bindings };
@@ -13,6 +15,7 @@ interface Slip {
   readonly field: string;
   readonly problem: 'notBytes' | 'notElements' | 'bytesTwice' | 'pointerSize';
   readonly format: Format;
+  readonly madeBy?: Call;
 }
 
 /** Whether a number that should be the bytes of `count` elements is that count, or has a smaller element's size. */
@@ -41,12 +44,28 @@ function editsOf(
   return count ? [replace(given?.span, count)] : extend(given, '/', size);
 }
 
+/** The type of a `cudaCreateChannelDesc<T>()` in the same function as `given`, which holds for every instance of a template. */
+function typeBeside(
+  { sources }: RuleInput,
+  madeBy: Call | undefined,
+  given: Expression | undefined,
+): string | undefined {
+  const [type] = madeBy?.callee.kind === 'name' ? (madeBy.callee.name.templateArguments ?? []) : [];
+  if (!type || !given || !isGeneric(madeBy)) return undefined;
+  const places = [type, given].map(({ span }) => span.shown());
+  const makers = sources.source(places[0]!.file)?.functionsMentioning(new Set(['cudaCreateChannelDesc'])) ?? [];
+  return makers.some(({ span }) => places.every((place) => contains(span.shown(), place)))
+    ? type.span.text()
+    : undefined;
+}
+
 function report(input: RuleInput, slip: Slip): Report {
   const { owner, quantity, field, problem, format } = slip;
   const { call, bindings } = owner;
   const given = quantity.argument ?? (quantity.origin && assignedValue(quantity.origin.expression));
   const [bytes, texel, it] = [elementBytes(format), formatName(format), given ? quote(given) : 'it'];
-  const size = format.type === 'f16' ? `${bytes}` : `sizeof(${typeIn(bindings, texel)})`;
+  const size =
+    format.type === 'f16' ? `${bytes}` : `sizeof(${typeBeside(input, slip.madeBy, given) ?? typeIn(bindings, texel)})`;
   const counted = quantity.sizeFactor
     ? `takes ${quantity.sizeFactor} of them for each ${texel}`
     : `is in elements of ${texel}`;
@@ -91,6 +110,7 @@ function resourceSlip(texture: TextureFact): Slip | undefined {
     field,
     problem,
     format,
+    madeBy: texture.format.madeBy,
   });
   const memory = pointer?.memory;
   const allocated = memory?.bytes;

@@ -13,3 +13,7 @@ export interface Location extends Range {
 export interface TextEdit extends Location {
   readonly text: string;
 }
+
+export function contains({ file, start, end }: Location, inner: Location): boolean {
+  return inner.file === file && start <= inner.start && inner.end <= end;
+}

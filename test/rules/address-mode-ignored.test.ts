@@ -104,7 +104,7 @@ test('faulty: a small pattern across a larger launch', () => {
   expect(found).toMatchInlineSnapshot(`
     "warning main.cu:5 desc.addressMode[0] = desc.addressMode[1] = cudaAddressModeWrap
       unsafe fix:
-        __global__ void dither(cudaTextureObject_t matrix) { printf("%f", tex2D<float>(matrix, column() / 4.0f, row() / 4.0f)); }
+        __global__ void dither(cudaTextureObject_t matrix) { printf("%f", tex2D<float>(matrix, (column() + 0.5f) / 4.0f, (row() + 0.5f) / 4.0f)); }
         desc.normalizedCoords = 1;
       unsafe fix:
         desc.addressMode[0] = desc.addressMode[1] = cudaAddressModeClamp;"

@@ -1,7 +1,7 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { checkerFor } from './twins';
 
-const { expectCorrect } = checkerFor('filtered-value-truncated');
+const { expectCorrect, faultsOf } = checkerFor('filtered-value-truncated');
 
 test('correct: scaled in a later statement', () => {
   expectCorrect(`
@@ -54,5 +54,9 @@ test('faulty: a sum kept in an int', () => {
         blur<<<1, 4>>>(image, deviceBuffer<unsigned char>(4));
     }
   `);
-  expect(found).toMatchInlineSnapshot();
+  expect(found).toMatchInlineSnapshot(`
+    "warning main.cu:4 tex2D<float>(image, column() + dx + 0.7f, row() + 0.5f)
+      unsafe fix:
+        for (int dx = -1; dx <= 1; ++dx) sum += __float2int_rn(tex2D<float>(image, column() + dx + 0.7f, row() + 0.5f) * 255.0f);"
+  `);
 });

@@ -233,6 +233,6 @@ test('faulty: the size of a span', () => {
   expect(found).toMatchInlineSnapshot(`
     "warning helpers.cuh cudaCreateTextureObject(&handle_, &resource, &sampler, view)
       unsafe fix:
-        res.res.linear = {values.data(), cudaCreateChannelDesc<T>(), values.size() * sizeof(int)};"
+        res.res.linear = {values.data(), cudaCreateChannelDesc<T>(), values.size() * sizeof(T)};"
   `);
 });
