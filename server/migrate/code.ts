@@ -25,6 +25,7 @@ export class Code {
   private readonly unitLists = new Map<string, string[]>();
   private readonly relatives = new Map<string, Set<string>>();
   private readonly chains = new Map<string, Map<string, Location[]>>();
+  private readonly leads = new Map<string, Set<string>>();
   private readonly lookups = new Map<string, Declaration[]>();
 
   constructor(
@@ -42,6 +43,22 @@ export class Code {
 
   mentioning(...ids: string[]): readonly string[] {
     return this.sources.pathsMentioning(new Set(ids));
+  }
+
+  /** A word, and the macros that write it or one another. */
+  wordsLeadingTo(word: string): ReadonlySet<string> {
+    return cached(this.leads, word, () => {
+      const words = new Set([word]);
+      for (const each of words) {
+        const macros = this.mentioning(each).flatMap((file) => (this.holds(file, each) ? this.text(file).macros : []));
+        for (const { name, body } of macros) if (body.some(({ text }) => text === each)) words.add(name.text);
+      }
+      return words;
+    });
+  }
+
+  private holds(path: string, word: string): boolean {
+    return this.sources.source(path)!.text.includes(word);
   }
 
   /** Those at namespace and class scope. */

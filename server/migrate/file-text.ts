@@ -16,40 +16,60 @@ export function covers(outer: Location, offset: number): boolean {
 
 /** A file as it is written: tokens, directives and layout, whatever the macros and `#if` arms make of them. */
 export class FileText {
-  readonly tokens: readonly Written[];
-  readonly macros: readonly MacroDefinition[];
-  readonly arms: readonly ConditionalArm[];
-  readonly directives: readonly DirectiveLine[];
-  readonly includeDirectives: readonly IncludeDirective[];
   readonly lineEnd: string;
-  private readonly starts: readonly number[];
-  private readonly macroStarts: readonly number[];
-  private readonly directiveStarts: readonly number[];
-  private macroCalls: readonly Location[] | undefined;
-  private comments: readonly Written[] | undefined;
-  private indexesByText: Map<string, number[]> | undefined;
+  private readonly parts = new Map<string, unknown>();
 
   constructor(readonly source: SourceFile) {
-    this.tokens = source.tokens();
-    this.macros = source.macros();
-    this.arms = source.arms();
-    this.directives = source.directives();
-    this.includeDirectives = source.includeDirectives();
-    this.starts = this.tokens.map(({ at }) => at.start);
-    this.macroStarts = this.macros.map(({ at }) => at.start);
-    this.directiveStarts = this.directives.map(({ at }) => at.start);
     this.lineEnd = /\r\n?|\n/.exec(source.text)?.[0] ?? '\n';
+  }
+
+  /** Most files are asked for only one of their parts. */
+  private part<Part>(name: string, read: () => Part): Part {
+    return cached(this.parts, name, read) as Part;
+  }
+
+  get tokens(): readonly Written[] {
+    return this.part('tokens', () => this.source.tokens());
+  }
+
+  get macros(): readonly MacroDefinition[] {
+    return this.part('macros', () => this.source.macros());
+  }
+
+  get arms(): readonly ConditionalArm[] {
+    return this.part('arms', () => this.source.arms());
+  }
+
+  get directives(): readonly DirectiveLine[] {
+    return this.part('directives', () => this.source.directives());
+  }
+
+  get includeDirectives(): readonly IncludeDirective[] {
+    return this.part('includes', () => this.source.includeDirectives());
+  }
+
+  private get comments(): readonly Written[] {
+    return this.part('comments', () => this.source.comments());
+  }
+
+  /** Of the last of `items` that starts at or before `offset`. */
+  private lastFrom(name: string, items: readonly { readonly at: Location }[], offset: number): number {
+    return lastAtOrBefore(
+      this.part(name, () => items.map(({ at }) => at.start)),
+      offset,
+    );
   }
 
   /** Of every token that reads `text`. */
   indexesOf(text: string): readonly number[] {
-    this.indexesByText ??= Map.groupBy(this.tokens.keys(), (index) => this.tokens[index]!.text);
-    return this.indexesByText.get(text) ?? [];
+    return (
+      this.part('indexes', () => Map.groupBy(this.tokens.keys(), (index) => this.tokens[index]!.text)).get(text) ?? []
+    );
   }
 
   /** Of the last token that starts at or before `offset`. */
   indexAt(offset: number): number {
-    return lastAtOrBefore(this.starts, offset);
+    return this.lastFrom('token starts', this.tokens, offset);
   }
 
   /** Empty past either end of the file. */
@@ -63,13 +83,14 @@ export class FileText {
 
   /** The `#define` whose body holds `offset`, or ends there. */
   macroAt(offset: number): MacroDefinition | undefined {
-    const macro = this.macros[lastAtOrBefore(this.macroStarts, offset)];
+    const macro = this.macros[this.lastFrom('macro starts', this.macros, offset)];
     return macro && macro.at.start < offset && offset <= macro.at.end ? macro : undefined;
   }
 
   macroCallAt(offset: number): Location | undefined {
-    this.macroCalls ??= this.source.macroCalls();
-    return this.macroCalls.find((call) => call.start < offset && offset < call.end);
+    const calls = this.part('calls', () => this.source.macroCalls().map((at) => ({ at })));
+    const call = calls[this.lastFrom('call starts', calls, offset - 1)]?.at;
+    return call && call.start < offset && offset < call.end ? call : undefined;
   }
 
   /** Whether a directive can be written here. */
@@ -78,18 +99,16 @@ export class FileText {
   }
 
   isDirective(offset: number): boolean {
-    const directive = this.directives[lastAtOrBefore(this.directiveStarts, offset)];
+    const directive = this.directives[this.lastFrom('directive starts', this.directives, offset)];
     return directive !== undefined && covers(directive.at, offset);
   }
 
   isInComment(offset: number): boolean {
-    this.comments ??= this.source.comments();
     return this.comments.some(({ at }) => at.start < offset && offset < at.end);
   }
 
   /** The comments of a stretch that is being replaced, as text to follow its replacement. */
   commentsIn(stretch: Location): string {
-    this.comments ??= this.source.comments();
     const inside = this.comments.filter(({ at }) => covers(stretch, at.start));
     return inside.map(({ text }) => ` ${text}${text.startsWith('//') ? this.lineEnd : ''}`).join('');
   }
@@ -102,8 +121,9 @@ export class FileText {
 
   braceDepthAt(offset: number): number {
     const count = (brace: string): number =>
-      this.indexesOf(brace).filter((index) => this.starts[index]! < offset && !this.macroAt(this.starts[index]!))
-        .length;
+      this.indexesOf(brace)
+        .map((index) => this.tokens[index]!.at.start)
+        .filter((start) => start < offset && !this.macroAt(start)).length;
     return count('{') - count('}');
   }
 
@@ -134,7 +154,7 @@ export class FileText {
   /** The end of the line, where only whole comments follow `offset` on it. */
   endOfLineAfter(offset: number): number | undefined {
     const stop = this.lineStop(offset);
-    const isLast = (this.starts[this.indexAt(offset - 1) + 1] ?? stop) >= stop;
+    const isLast = (this.tokens[this.indexAt(offset - 1) + 1]?.at.start ?? stop) >= stop;
     return isLast && !this.isInComment(stop) && this.isPlain(offset) ? stop : undefined;
   }
 }

@@ -5,8 +5,8 @@ import { builtInType, channelsOf, texelTypeOf } from '../flow/types';
 import type { Alias, Declaration, Expression, Type } from '../syntax/ir';
 import type { Code } from './code';
 import { agreed } from './collections';
-import { isTemplateParameter, meaningsIn, meaningsOf } from './lookup';
-import type { Place } from './places';
+import { isTemplateParameter, meaningsOf } from './lookup';
+import { type Place, placeOf } from './places';
 
 export type NamedType = Extract<Type, { kind: 'namedType' }>;
 
@@ -24,14 +24,12 @@ export function innermost(type: Type): Type {
   return type.kind === 'arrayType' ? innermost(type.of) : type;
 }
 
-function resolve(
-  code: Code,
-  type: NamedType,
-  owner: Declaration,
-  meanings: readonly Declaration[],
-  aliases: Alias[],
-): LegacyType[] {
+function resolve(code: Code, place: Place<NamedType>, aliases: Alias[]): LegacyType[] {
+  const { node: type, owner } = place;
   const { id, templateArguments, qualifiers } = type.name;
+  // `texture` is a common word, and looking it up would parse every header that has it.
+  const isSurelyCudas = templateTypes.has(id) && templateArguments && !definesTemplate(code, owner.file, id);
+  const meanings = isSurelyCudas ? [] : meaningsOf(code, place);
   const isRemovedName = erasedTypes.has(id) || (templateTypes.has(id) && templateArguments !== undefined);
   const isUsersOwn = meanings.some((found) => (found.kind === 'record' ? found.members : found.kind === 'alias'));
   if (isRemovedName && !isUsersOwn && qualifiers.length === 0) {
@@ -41,13 +39,21 @@ function resolve(
     if (alias.kind !== 'alias' || aliases.includes(alias)) return [];
     const target = innermost(alias.type);
     if (target.kind !== 'namedType') return [];
-    return resolve(code, target, alias, meaningsIn(code, target, alias), [...aliases, alias]);
+    return resolve(code, { node: target, parent: placeOf(alias), owner: alias }, [...aliases, alias]);
   });
+}
+
+function definesTemplate(code: Code, file: string, id: string): boolean {
+  const definition = new RegExp(`\\b(?:struct|class|union|using)\\b[^;(){}<>]*\\b${id}\\b`);
+  return code
+    .related(file)
+    .values()
+    .some((near) => code.sources.mayMention(near, id) && definition.test(code.sources.source(near)!.text));
 }
 
 /** One for each `#if` arm that makes the type a reference; none where it is another type. */
 export function legacyTypesAt(code: Code, place: Place<NamedType>): LegacyType[] {
-  return resolve(code, place.node, place.owner, meaningsOf(code, place), []);
+  return resolve(code, place, []);
 }
 
 export function isErased({ written }: LegacyType): boolean {

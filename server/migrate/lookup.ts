@@ -2,8 +2,8 @@
 import type { Declaration, Name, RecordDeclaration, Statement, Type, Using } from '../syntax/ir';
 import type { IrNode } from '../syntax/walk';
 import type { Code } from './code';
-import { distinct } from './collections';
-import { type Place, placeOf, upFrom } from './places';
+import { cached, distinct } from './collections';
+import { type Place, placeOf } from './places';
 
 /** A name to look up. A leading empty qualifier is `::`. */
 export interface Path {
@@ -31,32 +31,55 @@ function declaredBy(statement: Statement | undefined): readonly Declaration[] {
   return statement?.kind === 'declare' ? statement.declarations : [];
 }
 
-/** What `scope` declares for its child `inner` to see. */
-function localsOf(scope: IrNode, inner: IrNode | undefined): readonly Declaration[] {
-  const upTo = (statements: readonly Statement[]): Declaration[] =>
-    statements.slice(0, statements.indexOf(inner as Statement) + 1).flatMap(declaredBy);
+const declarers = new WeakMap<IrNode, Map<string, { readonly statement: Statement; readonly local: Declaration }[]>>();
+
+/** The last declaration of `id` among the statements of a scope, up to and including `inner`. */
+function declaredUpTo(
+  scope: IrNode,
+  statements: readonly Statement[],
+  inner: IrNode | undefined,
+  id: string,
+): Declaration | undefined {
+  const byId = cached(declarers, scope, () =>
+    Map.groupBy(
+      statements.flatMap((statement) => declaredBy(statement).map((local) => ({ statement, local }))),
+      ({ local }) => local.name.id,
+    ),
+  );
+  return byId
+    .get(id)
+    ?.findLast(({ statement }) => statements.indexOf(statement) <= statements.indexOf(inner as Statement))?.local;
+}
+
+/** What `scope` declares as `id` for its child `inner` to see. */
+function localOf(scope: IrNode, inner: IrNode | undefined, id: string): Declaration | undefined {
+  const isNamed = ({ name }: Declaration): boolean => name.id === id;
   switch (scope.kind) {
     case 'block':
-      return upTo(scope.statements);
+      return declaredUpTo(scope, scope.statements, inner, id);
     case 'switch':
-      return upTo(scope.cases.flatMap((arm) => arm.statements));
+      return declaredUpTo(
+        scope,
+        scope.cases.flatMap((arm) => arm.statements),
+        inner,
+        id,
+      );
     case 'if':
     case 'loop':
-      return declaredBy(scope.setup);
+      return declaredBy(scope.setup).findLast(isNamed);
     case 'forEach':
-      return [scope.variable];
+      return [scope.variable].find(isNamed);
     case 'lambda':
     case 'function':
-      return scope.parameters;
+      return scope.parameters.findLast(isNamed);
     default:
-      return [];
+      return undefined;
   }
 }
 
 export function localAt(place: Place, id: string): Declaration | undefined {
-  const trail = upFrom(place);
-  for (const [depth, { node }] of trail.entries()) {
-    const local = localsOf(node, trail[depth - 1]?.node).findLast(({ name }) => name.id === id);
+  for (let at: Place | undefined = place, inner: Place | undefined; at; inner = at, at = at.parent) {
+    const local = localOf(at.node, inner?.node, id);
     if (local) return local;
   }
   return undefined;

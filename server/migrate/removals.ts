@@ -5,7 +5,7 @@ import type { Companions } from './companions';
 import { devicePropertyRemovals } from './device-properties';
 import { localAt } from './lookup';
 import type { Note } from './migration';
-import { callOf, is } from './places';
+import { callOf, is, placesNamed } from './places';
 import { tokenOf } from './spelling';
 import { sideAt } from './uses';
 
@@ -68,15 +68,18 @@ const advice = new Map([
   ['cudaLaunchCooperativeKernelMultiDevice', 'CUDA 13 removed multi-device launches. Launch on each device.'],
 ]);
 
-/** Whether the project declares or defines the name itself, as a shim does. */
-function isDefinedNear(code: Code, file: string, id: string, reach: 'included' | 'related' = 'included'): boolean {
-  const definesMacro = (near: string): boolean =>
-    code.sources.mayMention(near, id) &&
-    code
-      .text(near)
-      .source.macros()
-      .some(({ name }) => name.text === id);
-  return [...code[reach](file)].some(definesMacro) || code.declaredIn(file, id, reach).length > 0;
+/** Whether the file declares or defines the name itself, as a shim does: a type or `#define` stands before it. */
+function defines(code: Code, file: string, id: string): boolean {
+  const text = code.text(file);
+  return text.indexesOf(id).some((index) => {
+    const previous = text.tokens[index - 1];
+    if (!previous || text.isDirective(previous.at.start)) return previous?.text === 'define';
+    return /^\w+$/.test(previous.text) && !['return', 'else', 'do'].includes(previous.text);
+  });
+}
+
+function isDefinedAmong(code: Code, files: ReadonlySet<string>, id: string): boolean {
+  return code.mentioning(id).some((file) => files.has(file) && defines(code, file, id));
 }
 
 /** The places of a name; in a `#define` that pastes it, as `cuda(ThreadSynchronize())` does, its tail. */
@@ -88,12 +91,13 @@ function renames(code: Code, file: string, id: string, replacement: string): Tex
     .indexesOf(id.slice(prefix))
     .filter((index) => text.word(index - 2) === 'cuda' && text.word(index - 1) === '(');
   const edits = [...whole, ...tails.map((index) => ({ ...text.tokens[index]!.at, text: replacement.slice(prefix) }))];
-  return edits.length > 0 && isDefinedNear(code, file, id) ? [] : edits;
+  return edits.length > 0 && isDefinedAmong(code, code.included(file), id) ? [] : edits;
 }
 
 /** These are common words, so each must be a call in device code of something that the project never declares. */
 function intrinsicRenames(code: Code, file: string, id: string, replacement: string): TextEdit[] {
-  if (code.text(file).indexesOf(id).length === 0 || isDefinedNear(code, file, id, 'related')) return [];
+  if (code.text(file).indexesOf(id).length === 0 || isDefinedAmong(code, code.related(file), id)) return [];
+  if (code.declaredIn(file, id, 'related').length > 0) return [];
   return code.places(file, id).flatMap((place) => {
     const isCall = is(place, 'name') && place.node.name.qualifiers.length === 0 && callOf(place) && !localAt(place, id);
     const token = isCall && ['kernel', 'device'].includes(sideAt(code, place)) && tokenOf(code, place.node.name);
@@ -117,10 +121,12 @@ function headerRemovals(code: Code, file: string): TextEdit[] {
 
 /** Calls that a current compiler meets; those in other `#if` arms do not stop a build. */
 function liveCalls(code: Code, file: string, id: string): Location[] {
-  const live = new Set(code.sources.source(file)!.functionsMentioning(new Set([id])));
-  const places = live.size > 0 && !isDefinedNear(code, file, id) ? code.places(file, id) : [];
-  return places
-    .filter(({ owner, parent }) => owner.kind === 'function' && live.has(owner) && is(parent, 'call'))
+  if (isDefinedAmong(code, code.included(file), id)) return [];
+  return code.sources
+    .source(file)!
+    .functionsMentioning(new Set([id]))
+    .flatMap((owner) => placesNamed(owner, id))
+    .filter(({ parent }) => is(parent, 'call'))
     .map(({ node }) => node.span.shown());
 }
 

@@ -2,7 +2,7 @@
 import type { Call, Declaration, MacroDefinition, NamePart, Span, Written } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import type { Code } from './code';
-import { covers } from './file-text';
+import { covers, textOf } from './file-text';
 
 export function before({ file, start }: Location): Location {
   return { file, start, end: start };
@@ -75,11 +75,7 @@ export function argumentInMacro(code: Code, call: Call, position: number): Locat
 
 /** The declarations in which a macro may be expanded, by itself or through others. */
 export function declarationsUsing(code: Code, macro: MacroDefinition): Declaration[] {
-  const macros = new Set([macro.name.text]);
-  for (const name of macros) {
-    const definitions = code.mentioning(name).flatMap((file) => code.text(file).macros);
-    for (const { name: user, body } of definitions) if (body.some(({ text }) => text === name)) macros.add(user.text);
-  }
+  const macros = code.wordsLeadingTo(macro.name.text);
   return code.mentioning(...macros).flatMap((file) => {
     const text = code.text(file);
     const uses = [...macros].flatMap((name) => text.indexesOf(name)).map((index) => text.tokens[index]!.at.start);
@@ -127,8 +123,7 @@ export function unreadTokens(code: Code, file: string, id: string, read: Readonl
 
 /** Whether the token is an argument that its macro drops, quotes or pastes. */
 function isExpanded(code: Code, at: Location): boolean {
-  const readings = code.readings(at.file);
-  return readings.some((reading) => reading.macroCalls().some((call) => covers(call, at.start)));
+  return code.readings(at.file).some((reading) => textOf(reading).macroCallAt(at.start + 1));
 }
 
 /** The keys of the tokens that the IR has for a name, in these files. */

@@ -48,7 +48,7 @@ export function spellsLegacyType(code: Code, file: string): boolean {
   );
 }
 
-export function mentionsIn(code: Code, file: string, ids: Iterable<string>): Mention[] {
+function mentionsIn(code: Code, file: string, ids: Iterable<string>): Mention[] {
   return [...ids]
     .flatMap((id) => code.places(file, id))
     .flatMap((place) => {

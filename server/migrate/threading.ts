@@ -43,7 +43,9 @@ function listsOf(family: Family): List[] {
 /** The reference's own name, unless the function has another use for it. */
 function parameterName(code: Code, family: Family, holder: Holder, holders: readonly Holder[]): string {
   const references = new Set<Declaration>(holders.flatMap(({ declarations }) => declarations));
-  const isUse = (place: Place): boolean => meaningsOf(code, place).some((found) => references.has(found));
+  const uses = new Set(holder.uses.map(({ place }) => place));
+  const isUse = (place: Place): boolean =>
+    uses.has(place) || meaningsOf(code, place).some((found) => references.has(found));
   const isFree = (id: string): boolean =>
     family.declarations.every(
       (owner) =>
@@ -87,13 +89,16 @@ export class Threading {
       else if (this.isLaunchedHere(draft, holder, route))
         for (const family of route) cached(needs, family, () => []).push(holder);
     }
-    const nameIn = (place: Place, holder: Holder): string => {
-      const family = this.familyAround(place)!;
-      return parameterName(this.code, family, holder, needs.get(family)!);
-    };
+    const names = new Map(
+      [...needs].map(([family, needed]) => [
+        family,
+        new Map(needed.map((holder) => [holder, parameterName(this.code, family, holder, needed)])),
+      ]),
+    );
+    const nameIn = (place: Place, holder: Holder): string => names.get(this.familyAround(place)!)!.get(holder)!;
     const grown = new Set<Span>();
     for (const [family, needed] of needs) {
-      for (const declaration of family.declarations) this.addParameters(draft, family, declaration, needed);
+      for (const declaration of family.declarations) this.addParameters(draft, family, declaration, names.get(family)!);
       for (const call of family.calls) {
         const list = argumentsOf(call.node, growsAtFront(family));
         const argumentFor = (holder: Holder): string | Obstacle =>
@@ -188,10 +193,10 @@ export class Threading {
     draft: Draft,
     family: Family,
     declaration: FunctionDeclaration,
-    holders: readonly Holder[],
+    names: ReadonlyMap<Holder, string>,
   ): void {
-    this.add(draft, parametersOf(declaration, growsAtFront(family)), declaration, holders, (holder) => {
-      const name = parameterName(this.code, family, holder, holders);
+    this.add(draft, parametersOf(declaration, growsAtFront(family)), declaration, [...names.keys()], (holder) => {
+      const name = names.get(holder)!;
       if (!draft.plan.typed.has(holder)) return `${objectTypeOf(holder.types)} ${name}`;
       const binding = nameAt(this.code, holder, placeOf(declaration));
       if (binding) return `${inHeader('Handle')}<decltype(${binding})> ${name}`;
