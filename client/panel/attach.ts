@@ -1,5 +1,6 @@
 // Puts the sampler into a webview panel, and ties it to the editor around it.
 import { Disposable, Uri, type Webview, type WebviewPanel, workspace } from 'vscode';
+import { DidChangeWatchedFilesNotification, FileChangeType, type LanguageClient } from 'vscode-languageclient/node';
 import { Runner } from '../../native/runner-client';
 import { escapeHtml, panelPage } from '../../panel/page';
 import { type Choices, Session } from '../../panel/session';
@@ -25,7 +26,7 @@ function pageFor(webview: Webview, assets: Uri, title: string): string {
 }
 
 /** Edits in the editor, saved or not, and changes on disk to files that are not open. */
-function followEdits(session: Session): Disposable {
+function followEdits(server: LanguageClient, session: Session): Disposable {
   let timer: NodeJS.Timeout | undefined;
   const changed = ({ fsPath }: Uri): void => {
     if (!session.follows(fsPath)) return;
@@ -33,11 +34,18 @@ function followEdits(session: Session): Disposable {
     // After the language client has heard of the edit too.
     timer = setTimeout(() => void session.sourceChanged());
   };
+  const changedOnDisk = async (uri: Uri): Promise<void> => {
+    const isOpen = workspace.textDocuments.some((open) => open.uri.toString() === uri.toString());
+    if (isOpen || !session.follows(uri.fsPath)) return;
+    // The language client holds its own notice back for a while, and the rerun would get the old text.
+    const changes = [{ uri: uri.toString(), type: FileChangeType.Changed }];
+    await server.sendNotification(DidChangeWatchedFilesNotification.type, { changes });
+    changed(uri);
+  };
   const watcher = workspace.createFileSystemWatcher('**');
-  const isOpen = (uri: Uri): boolean => workspace.textDocuments.some((open) => open.uri.fsPath === uri.fsPath);
   return Disposable.from(
     watcher,
-    watcher.onDidChange((uri) => isOpen(uri) || changed(uri)),
+    ...[watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete].map((event) => event(changedOnDisk)),
     workspace.onDidChangeTextDocument(({ document, contentChanges }) => contentChanges[0] && changed(document.uri)),
     new Disposable(() => clearTimeout(timer)),
   );
@@ -45,7 +53,7 @@ function followEdits(session: Session): Disposable {
 
 /** Shows the subject's data. Nothing runs until the user asks, or the session is sent `run`. */
 export function attachPanel(
-  { context, log }: Services,
+  { context, server, log }: Services,
   panel: WebviewPanel,
   subject: Subject,
   { restored, onChoices }: AttachOptions,
@@ -77,7 +85,7 @@ export function attachPanel(
   const parts = Disposable.from(
     session,
     counts,
-    followEdits(session),
+    followEdits(server, session),
     webview.onDidReceiveMessage((message: ToHost) => session.receive(message)),
   );
   panel.onDidDispose(() => {

@@ -5,7 +5,7 @@ import { noteNotices } from '../../panel/notices';
 import type { Subject } from '../../panel/subject';
 import { loadLaunch, saveLaunch } from '../../server/kernel/launch-file';
 import { samplePlanRequest, samplerEditRequest } from '../../server/lsp/requests';
-import { requestFaithfulEdit } from '../faithful-edit';
+import { applyFaithfully, requestFaithfulEdit } from '../faithful-edit';
 
 /** A kernel as the language server sees it, unsaved edits included. */
 export function kernelSubject(server: LanguageClient, file: string, kernel: string): Subject {
@@ -24,7 +24,7 @@ export function kernelSubject(server: LanguageClient, file: string, kernel: stri
     async writeBack(texture, sampler, instantiation) {
       const request = { file, kernel, instantiation, texture, sampler };
       const edit = await requestFaithfulEdit(() => server.sendRequest(samplerEditRequest, request));
-      const applied = await workspace.applyEdit(await server.protocol2CodeConverter.asWorkspaceEdit(edit));
+      const applied = await applyFaithfully(server, edit);
       if (!applied) throw new Error('The editor did not apply the edit, so the source is unchanged.');
     },
   };
