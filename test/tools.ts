@@ -10,11 +10,11 @@ export const chromiumPath = ['chromium', 'chromium-browser', 'google-chrome']
   .map((name) => which.sync(name, { nothrow: true }))
   .find((found) => found !== null);
 
-/** For `describe.skipIf`. Says what is missing, and fails in CI, where nothing may be. */
+/** For `describe.skipIf`. Says what is missing, and fails under `.ci/run`, where nothing may be. */
 export function lacks(tool: string, isPresent: unknown) {
   if (isPresent) return false;
   const message = `${tool} was not found. \`npm run test:tools\` installs it.`;
-  if (process.env.CI) throw new Error(message);
+  if (process.env.TEXELSCOPE_REQUIRE_TOOLS) throw new Error(message);
   process.stderr.write(`Skipping tests: ${message}\n`);
   return true;
 }
