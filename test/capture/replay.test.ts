@@ -61,7 +61,7 @@ it('refuses a kernel whose parameters have changed', async () => {
   );
 });
 
-it('loses no bit in typing a value', () => {
+it('loses no bit in typing a value', async () => {
   const template = {
     kind: 'struct',
     fields: fields({
@@ -75,7 +75,7 @@ it('loses no bit in typing a value', () => {
   const property = fc.property(bytes, (values) => {
     expect([...encodeValue(typedValue(template, Buffer.from(values), [], () => undefined)).bytes]).toEqual(values);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 it('counts what differs from the captured output', async () => {

@@ -18,6 +18,12 @@ import { type Editor, lacksEditor, openEditor } from './harness';
 
 const fixture = readFileSync(path.join(projectRoot, 'test/capture/fixtures/kinds-v1.texelcapture'));
 
+const openIn = (editor: Editor, name: string) =>
+  editor.evaluate(
+    ({ commands, Uri }, file) => commands.executeCommand('vscode.open', Uri.file(file)),
+    path.join(editor.folder, name),
+  );
+
 describe.skipIf(lacksEditor)('captures in the editor', () => {
   let editor: Editor;
   beforeAll(async () => {
@@ -30,11 +36,6 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
   });
   afterAll(() => editor?.close());
 
-  const open = (name: string) =>
-    editor.evaluate(
-      ({ commands, Uri }, file) => commands.executeCommand('vscode.open', Uri.file(file)),
-      path.join(editor.folder, name),
-    );
   const row = (name: RegExp) => editor.page.getByRole('treeitem').filter({ hasText: name }).first();
   const expand = (name: RegExp) => row(name).locator('.monaco-tl-twistie').click();
 
@@ -48,10 +49,9 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
   });
 
   it('shows a capture whose source is missing', async () => {
-    await open('sourceless.texelcapture');
+    await openIn(editor, 'sourceless.texelcapture');
     await editor.webview().getByText('was not found in the workspace, so it cannot be replayed').waitFor();
     await editor.webview().locator('canvas').first().waitFor();
-    await editor.screenshot('capture-sourceless');
   });
 
   it('replays the example', async () => {
@@ -59,8 +59,11 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
     await row(/^sharpen/).click();
     await expand(/^sharpen/);
     await row(/texture 1/).click();
+    await editor.webview().getByRole('combobox', { name: 'Executor' }).selectOption('CPU');
     await editor.webview().getByRole('button', { name: 'Run', exact: true }).click();
     await editor.webview().getByText('equals the captured output').waitFor();
+    await editor.webview().getByText('Identical to the captured output').waitFor();
+    await editor.webview().locator('.activity[aria-busy=false]').waitFor({ state: 'attached' });
     await editor.screenshot('capture');
     await editor.command('workbench.action.closeAllEditors');
   });
@@ -140,5 +143,22 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
       path.join(folder, 'copy.cu'),
     );
     await editor.webview().getByText('in 4 of 4 values (by at most 4)').waitFor();
+  });
+});
+
+describe.skipIf(lacksEditor)('a capture in an untrusted workspace', () => {
+  let editor: Editor;
+  beforeAll(async () => {
+    editor = await openEditor({ copyOf: 'examples', trusted: false });
+  });
+  afterAll(() => editor?.close());
+
+  it('shows its textures and its output, and is not replayed', async () => {
+    await openIn(editor, 'sharpen.texelcapture');
+    await editor.webview().getByRole('application', { name: 'Captured out' }).waitFor();
+    await editor.webview().getByRole('button', { name: 'Run', exact: true }).click();
+    await editor.page.locator('.notification-toast', { hasText: 'must be trusted' }).waitFor();
+    await editor.webview().locator('.activity[aria-busy=false]').waitFor({ state: 'attached' });
+    expect(await editor.webview().locator('.executor').innerText()).toBe('Not run');
   });
 });

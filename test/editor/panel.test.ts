@@ -1,8 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { blurProject, hostFile } from '../support/programs';
+import { writeFiles } from '../support/scratch';
 import { projectRoot } from '../tools';
 import { type Editor, lacksEditor, openEditor } from './harness';
+import { expectRules } from './steps';
 
 const patience = { timeout: 60_000 };
 
@@ -32,7 +35,15 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
       .locator('.view-line span')
       .evaluateAll((spans) => spans.map((span) => getComputedStyle(span, '::after').content).join());
 
+  /** Chosen, the CPU needs no note on why it ran. */
+  async function chooseCpu() {
+    await panel().getByRole('combobox', { name: 'Executor' }).selectOption('CPU');
+    await shows('.badge', 'CPU');
+    await panel().locator('.notices .info').waitFor({ state: 'detached' });
+  }
+
   async function screenshot(name: string) {
+    await editor.page.mouse.move(0, 0);
     await panel().locator('.activity[aria-busy=false]').waitFor({ state: 'attached' });
     await editor.screenshot(name);
   }
@@ -40,7 +51,7 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
   beforeAll(async () => {
     editor = await openEditor({
       copyOf: path.join(projectRoot, 'examples'),
-      settings: { 'editor.inlayHints.enabled': 'off' },
+      settings: { 'editor.inlayHints.enabled': 'off', 'editor.fontSize': 12 },
     });
     await editor.command('workbench.action.closeSidebar');
   });
@@ -52,6 +63,7 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
     await shows('.sites .warning', 'Every fetch is half a texel off');
     expect(await textOf('.counts')).toBe('12,288 fetches 0% on centres 0% out of range');
     await expect.poll(countsInEditor, patience).toContain('12,288 fetches · 0% on centres');
+    await chooseCpu();
     await screenshot('panel-overview');
   });
 
@@ -108,13 +120,57 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
     expect(await panel().getByRole('textbox', { name: 'amount' }).inputValue()).toBe('3');
   });
 
+  it('follows a closed file as it changes on disk, and says when the kernel is gone', async () => {
+    await editor.command('workbench.action.closeAllEditors');
+    writeFiles(path.join(editor.folder, 'pulled'), blurProject);
+    await expectRules(editor, 'pulled/blur.cu', ['missing-half-texel']);
+    await editor.open('pulled/blur.cu');
+    await editor.command('texelscope.sample');
+    await shows('.sites', 'half a texel off');
+    writeFiles(editor.folder, { 'pulled/main.cu': hostFile.replace('dim3(4, 4)', 'dim3(4, 2)') });
+    await shows('.executor', '2,048 fetches');
+    await replace('__global__ void blur', '__global__ void soften');
+    await shows('.notices .error', 'blur');
+    await editor.command('workbench.action.files.saveAll');
+    rmSync(path.join(editor.folder, 'pulled'), { recursive: true });
+  });
+
   it('opens from the command, and shows where fetches out of range were sent', async () => {
     await editor.command('workbench.action.closeAllEditors');
     await editor.open('swirl.cu');
     await editor.command('texelscope.sample');
     await shows('.sites', 'mirrored');
+    await chooseCpu();
     for (const overlay of ['Points', 'Heat', 'Outside']) await press(overlay);
     await shows('[aria-label=Texture] .legend', 'out of range');
     await screenshot('panel-overlays');
+  });
+
+  it.each([
+    ['Default High Contrast', 'rgb(0, 0, 0)'],
+    ['Default Light Modern', 'rgb(255, 255, 255)'],
+  ])('takes the colours of %s', async (theme, background) => {
+    await editor.evaluate(
+      ({ workspace }, name) => workspace.getConfiguration().update('workbench.colorTheme', name, true),
+      theme,
+    );
+    const shown = () =>
+      panel()
+        .locator('body')
+        .evaluate((body) => getComputedStyle(body).backgroundColor);
+    await expect.poll(shown, patience).toBe(background);
+  });
+
+  it('follows a ray through a volume', async () => {
+    await editor.command('workbench.action.closeAllEditors');
+    await editor.open('volume.cu');
+    await editor.command('texelscope.sample');
+    await shows('.executor', 'fetches');
+    await chooseCpu();
+    await panel().getByRole('application', { name: 'Output out' }).click();
+    await shows('.picked', '64 fetches by block');
+    await panel().locator('#fetch-30').click();
+    await shows('.explanation', 'tex3D(volume');
+    await screenshot('panel-volume');
   });
 });

@@ -77,9 +77,9 @@ export function panelOn(page: Page) {
         await settled();
         return root.locator('.readout > span').allInnerTexts();
       },
-      /** Red, green and blue as WebGL drew them. */
-      async colour(texel: Point) {
-        return stage.locator('.texels').evaluate(
+      /** Red, green and blue as WebGL drew them, or as the marks over them were. */
+      async colour(texel: Point, layer = '.texels') {
+        return stage.locator(layer).evaluate(
           (canvas: HTMLCanvasElement, { x, y }) => {
             const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d')!;
             copy.drawImage(canvas, 0, 0);

@@ -59,6 +59,21 @@ describe.skipIf(lacks('Chromium', chromiumPath))('the launch form', () => {
     expect(await panel.viewer('Output').readout({ x: 5, y: 3 })).toEqual(['(5, 3)', '44.5']);
   });
 
+  it('opens on the launch in a half-width panel when CUDA refuses it, and stays there', async () => {
+    const bytes = texture({ format: { type: 'u8', channels: 1 }, data: { kind: 'pattern', pattern: 'index' } });
+    const panel = await openPanel(scene('value = tex2D<uchar1>(image, x, y).x;', bytes), { width: 700 });
+    await panel.choose('Filter', 'point');
+    expect(await panel.text('.executor')).toContain('128 fetches');
+    expect(await panel.page.getByRole('tab', { selected: true }).textContent()).toBe('Launch');
+  });
+
+  it('stops an endless kernel from its button', async () => {
+    const panel = await openPanel(scene(`${shifted} for (volatile int i = 0; i >= 0; ) {}`), { run: false });
+    await panel.page.getByRole('button', { name: 'Run', exact: true }).click();
+    await panel.press('Stop');
+    expect(await panel.text('.notices')).toBe('The run was stopped.');
+  });
+
   it('shows the textures and their state where there is no source', async () => {
     const panel = await openPanel({ ...scene(shifted), source: undefined }, { run: false });
     expect(await panel.viewer('Texture').readout({ x: 5, y: 3 })).toEqual(['(5, 3)', '53']);

@@ -103,6 +103,16 @@ describe.skipIf(lacks('Chromium', chromiumPath))('the viewers', () => {
     expect(await image.legend()).toEqual(['up to 5 reads', '25% never read', '32 out of range']);
   });
 
+  it('draw a point where each fetch landed', async () => {
+    const panel = await openPanel(scene('if (y == 3) value = tex2D<float>(image, x + 0.5f, y + 0.5f);'));
+    const image = panel.viewer('Texture');
+    const siteColour = [255, 176, 0];
+    expect(await image.colour({ x: 5, y: 3 }, '.marks')).toEqual(siteColour);
+    expect(await image.colour({ x: 5, y: 4 }, '.marks')).not.toEqual(siteColour);
+    await panel.press('Points');
+    expect(await image.colour({ x: 5, y: 3 }, '.marks')).not.toEqual(siteColour);
+  });
+
   it('step through the slices of a volume', async () => {
     const volume = texture({ shape: '3D', size: [16, 8, 4] });
     const panel = await openPanel(scene('value = tex3D<float>(image, x + 0.5f, y + 0.5f, 2.5f);', volume));

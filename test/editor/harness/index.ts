@@ -108,9 +108,11 @@ export async function openEditor({ copyOf, files = {}, settings, trusted = true 
         [path.join(folder, name), at] as const,
       );
     },
+    /** By the editor's own command: a reload of the page would not wait for its state to be stored. */
     async reload() {
-      driver = acceptDriver();
-      await page.reload();
+      const next = acceptDriver();
+      command('workbench.action.reloadWindow').catch(() => {});
+      driver = next;
       await driver;
     },
     /** Saves docs/images/NAME.png under `npm run screenshots`. */
