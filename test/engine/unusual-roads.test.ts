@@ -59,6 +59,11 @@ test.each(
         ~Owner() { cudaDestroyTextureObject(table); }
     };
     int main() { Owner owner; owner.~Owner(); new (&owner) Owner; read<<<1, 1>>>(owner.table); }`,
+    'a plain pointer beside a unique one': `int main() {
+        auto owner = std::make_unique<Texture>(resourceOf(deviceBuffer<float>(4), 4), clamped());
+        { auto borrowed = owner.get(); }
+        read<<<1, 1>>>(*owner);
+    }`,
     'the address of a symbol': `__device__ cudaTextureObject_t current;
     __global__ void readCurrent() { printf("%f", tex1Dfetch<float>(current, 0)); }
     int main() {

@@ -1,6 +1,6 @@
 // `std::vector`, `std::array`, Thrust's vectors and smart pointers, as far as handles and sizes travel in them.
 import type { Call } from '../../syntax/ir';
-import { asNumber, variantsOf } from '../choices';
+import { asNumber, variantsOf, mapOptions } from '../choices';
 import { allocate } from '../cuda/memory';
 import type { Machine } from '../machine';
 import { Polynomial } from '../polynomial';
@@ -137,7 +137,10 @@ export function smartPointerMethod(
 ): Operand | undefined {
   const held = load(machine, pointer);
   if (id !== 'get' && pointer.kind === 'place') pointer.cell.isMovedFrom = true;
-  if (id === 'get' || id === 'release') return held;
+  if (id === 'get' || id === 'release')
+    return mapOptions(machine, held, (value) =>
+      value.type.kind === 'pointer' ? { ...value, type: pointerTo(value.type.to) } : value,
+    );
   if (id !== 'reset' || pointer.kind !== 'place') return undefined;
   loseTrack(held);
   write(machine, pointer, given.length > 0 ? construct(machine, pointer.type, given) : zero(pointer.type));

@@ -226,7 +226,10 @@ export function callLibrary(machine: Machine, name: Name, given: readonly Argume
       if (typeof type !== 'object') return undefined;
       return type.kind === 'array' && !type.container
         ? firstElement(machine.newPlace(machine.opaque('memory', type), type))
-        : addressOf(machine.newPlace(construct(machine, type, given), type));
+        : {
+            ...addressOf(machine.newPlace(construct(machine, type, given), type)),
+            type: { kind: 'pointer', name: `${id.slice('make_'.length)}_ptr`, to: type },
+          };
     }
     case 'strcmp':
     case 'strcasecmp': {
