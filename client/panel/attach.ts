@@ -38,8 +38,9 @@ function followEdits(server: LanguageClient, session: Session): Disposable {
     const isOpen = workspace.textDocuments.some((open) => open.uri.toString() === uri.toString());
     if (isOpen || !session.follows(uri.fsPath)) return;
     // The language client holds its own notice back for a while, and the rerun would get the old text.
-    const changes = [{ uri: uri.toString(), type: FileChangeType.Changed }];
-    await server.sendNotification(DidChangeWatchedFilesNotification.type, { changes });
+    await server.sendNotification(DidChangeWatchedFilesNotification.type, {
+      changes: [{ uri: uri.toString(), type: FileChangeType.Changed }],
+    });
     changed(uri);
   };
   const watcher = workspace.createFileSystemWatcher('**');
