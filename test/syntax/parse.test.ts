@@ -57,6 +57,10 @@ describe('statements', () => {
     ['p = new float*[n]; delete[] *p;', 'p = new(float*, n); delete(*p)'],
     ['v = (Handle)(Wide)t + unsigned(i < n >> 1);', 'v = (cast(Handle, cast(Wide, t)) + unsigned int((i < (n >> 1))))'],
     ['v = unsigned char(x); p->operator()(i); (p->*m)(i);', 'v = unsigned char(x); p->operator()(i); (p ->* m)(i)'],
+    [
+      'p->operator( )(i); a.operator [ ] (i); A::operator ( )(i);',
+      'p->operator()(i); a.operator[](i); A::operator()(i)',
+    ],
     ['if (typeid(T) == typeid(float)) g();', 'if((typeid(T) == typeid(float)), g())'],
     ['do g(); while (a); do { h(); } while (b); while (c) {}', 'loop(g(), a); loop({ h() }, b); loop(c, {  })'],
     ['if (a) g(); else if (b) { h(); } else { i(); } j();', 'if(a, g(), if(b, { h() }, { i() })); j()'],
@@ -134,6 +138,11 @@ describe('declarations', () => {
     ['class A { Q_OBJECT public: H t; public slots: void g(); };', 'record A() { variable t: H; function g(): void }'],
     ['struct A { virtual ~A() = 0; };', 'record A() { virtual function ~A(): _ }'],
     ['struct A { T operator ( /* call */ ) (int); };', 'record A() { function operator()(int): T }'],
+    [
+      'struct A { T operator( )(int) {} T operator[ ](int); };',
+      'record A() { function operator()(int): T; function operator[](int): T }',
+    ],
+    ['T A::operator( )(int) {}', 'function A::operator()(int): T'],
     ['REGISTER(a, 1)\nvoid g() {}', 'function g(): void'],
     ['class DLL_API A : public B<T> { void g() const OVERRIDE {} };', 'record A(B<T>) { const function g(): void }'],
     [

@@ -34,7 +34,7 @@ export function isName(node: SyntaxNode): boolean {
 }
 
 export function lowerName(context: Lowering, node: SyntaxNode, whole = spanOf(context, node)): Name {
-  if (node.children.length === 0 && node.type !== 'operator_name') return plainName(textOf(context, node), whole);
+  if (node.children.length === 0) return plainName(idOf(context, node), whole);
   const qualifiers: NamePart[] = [];
   let last = node;
   while (last.type === 'qualified_identifier' && last.children.length > 0) {
@@ -51,16 +51,16 @@ function lowerNamePart(context: Lowering, node: SyntaxNode): NamePart {
   const idNode = (list && field(node, 'name')) ?? node;
   const span = spanOf(context, idNode);
   if (node.type === 'operator_cast') return { id: 'operator cast', span };
-  const text = textOf(context, idNode);
-  const id = idNode.type === 'operator_name' || idNode.type === 'destructor_name' ? tightly(text) : text;
+  const id = idOf(context, idNode);
   return list
     ? { id, span, templateArguments: list.children.map((each) => lowerTypeOrValue(context, each)) }
     : { id, span };
 }
 
-/** Without space or comments. */
-function tightly(text: string): string {
-  return lex(text).reduce((joined, token) => joined + token.text, '');
+/** The name of an operator or a destructor is several tokens, and may hold space or comments. */
+function idOf(context: Lowering, node: SyntaxNode): string {
+  const text = textOf(context, node);
+  return /^(?:operator\b|~)/.test(text) ? lex(text).reduce((joined, token) => joined + token.text, '') : text;
 }
 
 export function lowerTypeOrValue(context: Lowering, node: SyntaxNode): Type | Expression {
