@@ -1,28 +1,20 @@
+import { cached } from '../syntax/cached';
 import { summarizeMacro } from './macro-summary';
-import { hashWord, type WordSet } from './words';
+import { hashWord } from './words';
 
 /** The macros that hold `a##b` in one form. */
-interface Paste {
+export interface Paste {
   readonly pieces: readonly string[];
   readonly macros: string[];
-  /** Those, and the macros that lead to them. */
-  users?: ReadonlySet<number>;
 }
 
 /** What a file must spell for an identifier to appear in it once macros are expanded. */
 export interface Triggers {
   /** Any one of these: the identifier, or a macro that leads to it. */
   readonly words: ReadonlySet<number>;
-  /** Or one of `macros`, which lead to a paste, and the words that fill its `pieces` to give one of `results`. */
-  pastes(): readonly {
-    readonly macros: ReadonlySet<number>;
-    readonly pieces: readonly string[];
-    readonly results: readonly string[];
-  }[];
+  /** Or a macro that leads to `paste`, and the words that fill its pieces to give one of `results`. */
+  pastes(): readonly { readonly paste: Paste; readonly results: readonly string[] }[];
 }
-
-/** A piece that more macros than this lead to is taken to be at hand anywhere. */
-const mostLeadsToPiece = 32;
 
 /** Which macros of a project lead to which identifiers, whatever includes what. */
 export class MacroGraph {
@@ -31,7 +23,7 @@ export class MacroGraph {
   private readonly macrosSpelling = new Map<number, string[]>();
   private readonly pastes = new Map<string, Paste>();
   private readonly triggers = new Map<string, Triggers>();
-  private usesByFile = new WeakMap<WordSet, Map<ReadonlySet<number>, boolean>>();
+  private readonly users = new Map<Paste, ReadonlySet<number>>();
 
   /** Each is a `#define` line. Returns whether any answer may have changed. */
   replace(before: readonly string[], after: readonly string[]): boolean {
@@ -41,50 +33,28 @@ export class MacroGraph {
     for (const line of added) this.forEachList(line, (macros, name) => macros.push(name));
     for (const line of removed) this.forEachList(line, (macros, name) => macros.splice(macros.lastIndexOf(name), 1));
     if (this.triggers.size > 0) {
-      for (const paste of this.pastes.values()) paste.users = undefined;
-      this.usesByFile = new WeakMap();
+      this.users.clear();
       this.triggers.clear();
     }
     return true;
   }
 
   triggersOf(id: string): Triggers {
-    let triggers = this.triggers.get(id);
-    if (!triggers) {
+    return cached(this.triggers, id, () => {
       const names = this.withUsers([id]);
       let pastes: ReturnType<Triggers['pastes']> | undefined;
-      triggers = { words: hashes(names), pastes: () => (pastes ??= this.pastesGiving([...names])) };
-      this.triggers.set(id, triggers);
-    }
-    return triggers;
-  }
-
-  isTriggered(file: WordSet, triggers: Triggers): boolean {
-    if (file.hasAny(triggers.words)) return true;
-    if (triggers.pastes().length === 0) return false;
-    const leadsTo = (word: string, hash: number): Triggers | undefined =>
-      this.macrosSpelling.get(hash)?.length ? this.triggersOf(word) : undefined;
-    const isSpelled = (word: string, hash = hashWord(word)): boolean => {
-      if (file.has(hash)) return true;
-      const leads = leadsTo(word, hash);
-      return leads !== undefined && (leads.words.size > mostLeadsToPiece || file.hasAny(leads.words));
-    };
-    // A piece may come from a macro whose own name is pasted.
-    return this.isPasted(file, triggers, (word) => {
-      const hash = hashWord(word);
-      if (isSpelled(word, hash)) return true;
-      const leads = leadsTo(word, hash);
-      return leads !== undefined && this.isPasted(file, leads, isSpelled);
+      return { words: hashes(names), pastes: () => (pastes ??= this.pastesGiving([...names])) };
     });
   }
 
-  private isPasted(file: WordSet, triggers: Triggers, isAtHand: (word: string) => boolean): boolean {
-    return triggers
-      .pastes()
-      .some(
-        ({ macros, pieces, results }) =>
-          this.uses(file, macros) && results.some((name) => fits(name, pieces, isAtHand)),
-      );
+  /** Undefined where no macro holds the word. */
+  leadsTo(word: string): Triggers | undefined {
+    return this.macrosSpelling.get(hashWord(word))?.length ? this.triggersOf(word) : undefined;
+  }
+
+  /** The macros that hold a paste, and those that lead to them. */
+  usersOf(paste: Paste): ReadonlySet<number> {
+    return cached(this.users, paste, () => hashes(this.withUsers(paste.macros)));
   }
 
   private count(line: string, change: number): number {
@@ -113,18 +83,10 @@ export class MacroGraph {
   private pastesGiving(names: readonly string[]): ReturnType<Triggers['pastes']> {
     const found = [];
     for (const paste of this.pastes.values()) {
-      const results = names.filter((name) => fits(name, paste.pieces));
-      if (results.length === 0) continue;
-      found.push({ macros: (paste.users ??= hashes(this.withUsers(paste.macros))), pieces: paste.pieces, results });
+      const results = names.filter((name) => hasPieces(name, paste.pieces));
+      if (results.length > 0) found.push({ paste, results });
     }
     return found;
-  }
-
-  private uses(file: WordSet, macros: ReadonlySet<number>): boolean {
-    let known = this.usesByFile.get(file);
-    if (!known) this.usesByFile.set(file, (known = new Map()));
-    if (!known.has(macros)) known.set(macros, file.hasAny(macros));
-    return known.get(macros)!;
   }
 
   /** `names`, and the macros that lead to them. */
@@ -139,24 +101,6 @@ function hashes(names: ReadonlySet<string>): Set<number> {
   return new Set([...names].map(hashWord));
 }
 
-/**
- * Whether `pieces` can spell `text`, each parameter among them being empty or a shorter word at hand.
- * With no test of words, any will do.
- */
-function fits(text: string, pieces: readonly string[], isAtHand?: (word: string) => boolean): boolean {
-  if (!text.startsWith(pieces[0]!) || !text.endsWith(pieces.at(-1)!)) return false;
-  if (!isAtHand) return pieces.every((piece) => text.includes(piece));
-  let reached = new Set([0]);
-  for (const [index, piece] of pieces.entries()) {
-    const next = new Set<number>();
-    for (const start of reached) {
-      if (text.startsWith(piece, start)) next.add(start + piece.length);
-      if (piece) continue;
-      const firstEnd = index === pieces.length - 1 ? text.length : start + 1;
-      for (let end = firstEnd; end <= text.length; end++)
-        if (!next.has(end) && end - start < text.length && isAtHand(text.slice(start, end))) next.add(end);
-    }
-    reached = next;
-  }
-  return reached.has(text.length);
+function hasPieces(name: string, pieces: readonly string[]): boolean {
+  return name.startsWith(pieces[0]!) && name.endsWith(pieces.at(-1)!) && pieces.every((piece) => name.includes(piece));
 }
