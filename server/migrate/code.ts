@@ -1,7 +1,7 @@
 import type { Declaration, SourceFile, Sources } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import { cached, distinct } from './collections';
-import { type NamedNode, type Place, placesNamed } from './places';
+import { type NamedNode, type Place, placesNamed, wordsOf } from './places';
 import { type FileText, textOf } from './file-text';
 
 function withMembers(declaration: Declaration): Declaration[] {
@@ -21,10 +21,12 @@ function reachedFrom(start: string, next: (path: string) => readonly string[]): 
 export class Code {
   private readonly declarationLists = new Map<string, Declaration[]>();
   private readonly declarationsById = new Map<string, Map<string, Declaration[]>>();
+  private readonly ownersByWord = new Map<string, Map<string, Declaration[]>>();
   private readonly closures = new Map<string, Set<string>>();
   private readonly unitLists = new Map<string, string[]>();
   private readonly relatives = new Map<string, Set<string>>();
   private readonly chains = new Map<string, Map<string, Location[]>>();
+  private readonly classDefiners = new Map<string, string[]>();
   private readonly leads = new Map<string, Set<string>>();
   private readonly lookups = new Map<string, Declaration[]>();
 
@@ -86,9 +88,28 @@ export class Code {
     );
   }
 
+  /** Whether a class or an alias of this name may be defined in the file's translation units. Nothing is parsed. */
+  mayDefineClass(path: string, id: string): boolean {
+    const definers = cached(this.classDefiners, id, () => {
+      const definition = new RegExp(`\\b(?:struct|class|union|using)\\b[^;(){}<>]*\\b${id}\\b`);
+      return this.mentioning(id).filter((file) => definition.test(this.sources.source(file)!.text));
+    });
+    return definers.some((file) => this.related(path).has(file));
+  }
+
   places(path: string, id: string): Place<NamedNode>[] {
     if (!this.sources.mayMention(path, id)) return [];
-    return this.declarations(path).flatMap((owner) => placesNamed(owner, id));
+    return this.ownersMentioning(path, id).flatMap((owner) => placesNamed(owner, id));
+  }
+
+  private ownersMentioning(path: string, id: string): readonly Declaration[] {
+    const byWord = cached(this.ownersByWord, path, () => {
+      const owners = new Map<string, Declaration[]>();
+      for (const owner of this.declarations(path))
+        for (const word of wordsOf(owner)) cached(owners, word, () => []).push(owner);
+      return owners;
+    });
+    return byWord.get(id) ?? [];
   }
 
   /** The file and all that it includes. */

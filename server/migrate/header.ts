@@ -4,13 +4,14 @@ import { isInside } from '../project/find-files';
 import type { ConditionalArm } from '../syntax/ir';
 import type { Location, TextEdit } from '../syntax/location';
 import type { Code } from './code';
-import { cached } from './collections';
+import { cached, distinct } from './collections';
 import { armsAround } from './conditions';
 import type { FileText } from './file-text';
 import bindings from './header/bindings.h?raw';
 import fetches from './header/fetches.h?raw';
 import mirrors from './header/mirrors.h?raw';
 import opencv from './header/opencv.h?raw';
+import { shielded } from './macro-shield';
 
 /** A project gets only the sections that it uses. Each is known by its include guard. */
 const sections = { bindings, fetches, mirrors, opencv };
@@ -44,15 +45,23 @@ export function headerFor(code: Code, files: readonly string[], mayEdit: (path: 
   return path.join(folder, `${name}.h`);
 }
 
-export function headerEdits(code: Code, header: string, wanted: ReadonlySet<Section>, lineEnd: string): TextEdit[] {
+/** `users` are the files that include the header, or may come to. */
+export function headerEdits(
+  code: Code,
+  header: string,
+  wanted: ReadonlySet<Section>,
+  users: readonly string[],
+): TextEdit[] {
   const missing = (Object.keys(sections) as Section[]).filter(
     (section) => wanted.has(section) && !hasSection(code, header, section),
   );
+  if (missing.length === 0) return [];
   const existing = code.sources.source(header);
   const end = existing?.text.length ?? 0;
-  const text = [...(existing ? [''] : []), ...missing.map((section) => sections[section])].join('\n');
-  const ending = existing ? code.text(header).lineEnd : lineEnd;
-  return missing.length > 0 ? [{ file: header, start: end, end, text: text.replace(/\r?\n/g, ending) }] : [];
+  const near = new Set(distinct(users).flatMap((file) => [...code.related(file)]));
+  const text = (existing ? '\n' : '') + shielded(code, missing.map((section) => sections[section]).join('\n'), near);
+  const { lineEnd } = code.text(existing ? header : users[0]!);
+  return [{ file: header, start: end, end, text: text.replace(/\r?\n/g, lineEnd) }];
 }
 
 interface Opening {

@@ -153,10 +153,8 @@ class Migrator {
       for (const { file, subject } of needs)
         if (code.included(include.file).has(file)) plan.refuse(subject, outside(include));
     }
-    return {
-      edits: [...includes, ...edits, ...headerEdits(code, header, draft.sections, code.text(needs[0]!.file).lineEnd)],
-      header,
-    };
+    const users = [...needs, ...this.survey.mentions.map(({ place }) => place.owner)].map(({ file }) => file);
+    return { edits: [...includes, ...edits, ...headerEdits(code, header, draft.sections, users)], header };
   }
 }
 

@@ -1,11 +1,11 @@
 // How a launch names the object that its kernel needs.
-import type { Call, FunctionDeclaration, Variable } from '../syntax/ir';
+import type { Call, Expression, FunctionDeclaration, Variable } from '../syntax/ir';
 import type { Family, Obstacle } from './call-graph';
 import type { Code } from './code';
 import type { Holder } from './holders';
 import { objectTypeOf } from './legacy-types';
 import { lookUp, scopeOf } from './lookup';
-import { calleeOf, contains, functionAround, type Place, placeOf } from './places';
+import { calleeOf, callsIn, functionAround, type Place, placeOf, upFrom } from './places';
 import type { Draft } from './plan';
 import { lastTokenOf, macroAround } from './spelling';
 
@@ -34,17 +34,23 @@ export function nameAt(code: Code, holder: Holder, place: Place): string | undef
 }
 
 /** Whether evaluating the launch's own arguments could bind the reference, before or after its object is taken. */
-function argumentsMayBind(holder: Holder, launch: Call): boolean {
-  const binds = holder.uses.filter(({ onDevice, role }) => !onDevice && role !== 'launch');
-  const binders = new Set(binds.map(({ place }) => functionAround(place)?.name.id));
-  return launch.arguments.values.some((value) =>
-    contains(
-      value,
-      (node) =>
-        (node.kind === 'call' && binders.has(calleeOf(node)?.id ?? '')) ||
-        binds.some(({ place }) => place.node === node),
-    ),
-  );
+function argumentsMayBind(code: Code, holder: Holder, launch: Place<Call>): boolean {
+  const isInArguments = (place: Place): boolean =>
+    upFrom(place).some(
+      ({ node, parent }) => parent === launch && launch.node.arguments.values.includes(node as Expression),
+    );
+  const binds = holder.uses.filter(({ onDevice, role }) => !onDevice && role !== 'launch').map(({ place }) => place);
+  if (binds.some(isInArguments)) return true;
+  // Calls are followed by name alone, which also covers constructors and methods.
+  const binders = new Set(binds.map((place) => functionAround(place)?.name.id));
+  const idsOf = (calls: readonly Place<Call>[]): string[] => calls.flatMap(({ node }) => calleeOf(node)?.id ?? []);
+  const called = new Set(idsOf(callsIn(launch.owner).filter(isInArguments)));
+  for (const id of called) {
+    if (binders.has(id)) return true;
+    for (const callee of code.declaredIn(launch.owner.file, id, 'related'))
+      if (callee.kind === 'function') for (const inner of idsOf(callsIn(callee))) called.add(inner);
+  }
+  return false;
 }
 
 /**
@@ -96,7 +102,7 @@ export function objectAt(
 ): string | Obstacle {
   const { code, plan } = draft;
   const at = launch.node.span.shown();
-  if (argumentsMayBind(holder, launch.node)) return { at, reason: 'an argument of this launch may bind it' };
+  if (argumentsMayBind(code, holder, launch)) return { at, reason: 'an argument of this launch may bind it' };
   const isKernelHere = family.declarations.some(({ hasBody, file }) => hasBody && code.related(at.file).has(file));
   const name = (isKernelHere || isShared) && nameAt(code, holder, launch);
   if (name) return `${name}.object()`;

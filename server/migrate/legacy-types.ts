@@ -28,7 +28,7 @@ function resolve(code: Code, place: Place<NamedType>, aliases: Alias[]): LegacyT
   const { node: type, owner } = place;
   const { id, templateArguments, qualifiers } = type.name;
   // `texture` is a common word, and looking it up would parse every header that has it.
-  const isSurelyCudas = templateTypes.has(id) && templateArguments && !definesTemplate(code, owner.file, id);
+  const isSurelyCudas = templateTypes.has(id) && templateArguments && !code.mayDefineClass(owner.file, id);
   const meanings = isSurelyCudas ? [] : meaningsOf(code, place);
   const isRemovedName = erasedTypes.has(id) || (templateTypes.has(id) && templateArguments !== undefined);
   const isUsersOwn = meanings.some((found) => (found.kind === 'record' ? found.members : found.kind === 'alias'));
@@ -41,14 +41,6 @@ function resolve(code: Code, place: Place<NamedType>, aliases: Alias[]): LegacyT
     if (target.kind !== 'namedType') return [];
     return resolve(code, { node: target, parent: placeOf(alias), owner: alias }, [...aliases, alias]);
   });
-}
-
-function definesTemplate(code: Code, file: string, id: string): boolean {
-  const definition = new RegExp(`\\b(?:struct|class|union|using)\\b[^;(){}<>]*\\b${id}\\b`);
-  return code
-    .related(file)
-    .values()
-    .some((near) => code.sources.mayMention(near, id) && definition.test(code.sources.source(near)!.text));
 }
 
 /** One for each `#if` arm that makes the type a reference; none where it is another type. */

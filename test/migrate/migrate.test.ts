@@ -184,6 +184,17 @@ describe('threading', () => {
     `);
   });
 
+  test('takes no object among arguments that may bind it, however deep the bind', () => {
+    expect(
+      migrated(`
+        texture<float> line;
+        __global__ void copy(float* out) { *out = tex1Dfetch(line, 0); }
+        float* swapped(float* data) { cudaBindTexture(0, line, data); return data + 8; }
+        float* next(float* data) { return swapped(data); }
+        void run(float* data) { copy<<<1, 1>>>(next(data)); }`),
+    ).toContain('an argument of this launch may bind it');
+  });
+
   test('holds back a launch that would filter an integer read', () => {
     expect(
       migrated(`
@@ -349,6 +360,27 @@ describe('the header', () => {
       }`);
     apply(project, migrate(project, { kind: 'project' }).edits);
     expect(project.text('/project/src/main.cu')).toMatch(/^#include "inner\/texture_binding.h"\n\s*namespace/);
+  });
+
+  test('sets aside the project’s macros that would rewrite it, and no others', () => {
+    const project = projectOf(`
+      //- sizes.h
+      #define width 8
+      #define seconds 2
+      #define columns 3
+      #define cudaFree trackedFree
+      //- main.cu
+      #include "sizes.h"
+      texture<float> a;
+      //- other.cu
+      #define height 4`);
+    apply(project, migrate(project, { kind: 'project' }).edits);
+    expect(project.text('/project/texture_binding.h').match(/^#pragma .*/gm)).toEqual([
+      '#pragma push_macro("seconds")',
+      '#pragma push_macro("width")',
+      '#pragma pop_macro("seconds")',
+      '#pragma pop_macro("width")',
+    ]);
   });
 
   test('does not take the place of a file of the same name', () => {
