@@ -23,11 +23,7 @@ interface Attempt {
   writer?: CaptureWriter;
 }
 
-async function waitForDevice(program: StoppedProgram, work: string): Promise<void> {
-  await program.ask('synchronize').catch((error: Error) => {
-    throw new Error(`${work} failed (${error.message})`);
-  });
-}
+const patientSeconds = 10;
 
 export class Recorder {
   isCaptured = false;
@@ -51,7 +47,7 @@ export class Recorder {
     await this.trying(async () => {
       if (isRecordingGraph)
         throw new Error('another stream was being recorded into a CUDA graph, which stopping would spoil');
-      await waitForDevice(program, 'earlier work on the GPU');
+      await this.waitForDevice(program, 'earlier work on the GPU');
       attempt.writer = await CaptureWriter.create(this.request.output);
       attempt.snapshot = new Snapshot(program, attempt.writer, code, this.request.mostBytes);
       await attempt.snapshot.recordInputs(launch);
@@ -64,7 +60,7 @@ export class Recorder {
     const { output, source } = this.request;
     await this.trying(async () => {
       if (refusal) throw new Error(`CUDA refused it (${refusal})`);
-      await waitForDevice(program, 'the kernel');
+      await this.waitForDevice(program, 'the kernel');
       await writer!.finish({
         program: this.programName,
         device: (await program.ask('device')).name,
@@ -85,6 +81,18 @@ export class Recorder {
   async close(): Promise<void> {
     if (this.attempt && !this.isCaptured) this.failure ??= 'the program ended during it';
     await this.attempt?.writer?.discard();
+  }
+
+  private async waitForDevice(program: StoppedProgram, work: string): Promise<void> {
+    const news = `Still waiting for ${work}. If that in turn waits for the program, which is stopped, press Ctrl+C.`;
+    const timer = setTimeout(() => this.tell(news), patientSeconds * 1000);
+    try {
+      await program.ask('synchronize');
+    } catch (error) {
+      throw new Error(`${work} failed (${(error as Error).message})`, { cause: error });
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   private async trying(step: () => Promise<void>): Promise<void> {
