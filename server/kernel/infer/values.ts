@@ -20,6 +20,8 @@ const deepestPointer = 3;
 const longestArray = 16_384;
 /** How many elements of an array of handles or pointers get a texture or a buffer, where the host does not say. */
 const guessedTargets = 8;
+/** In memory, those are repeated up to this many elements, as for a pointer to each row of a picture. */
+const repeatedTargets = 256;
 
 /** Room for one element of a type that is not in the project, such as a random generator's state. */
 const opaqueBytes = 64;
@@ -234,8 +236,8 @@ export class ValueBuilder {
       const pattern = isPicture && !isWritten ? 'testCard' : 'zeros';
       return { ...layout, leastElements: 1, data: { kind: 'pattern', pattern } };
     }
-    const isAllKnown = type.kind === 'record' || known * (sizeOf(type) ?? 0) === memory?.bytes?.amount.value;
-    const length = Math.max(known, isAllKnown ? 1 : guessedTargets);
+    const allocated = Math.floor((memory?.bytes?.amount.value ?? Infinity) / (sizeOf(type) || 1));
+    const length = Math.max(known, 1, type.kind === 'record' ? 0 : Math.min(allocated, repeatedTargets));
     const isLone = !known && type.kind === 'record';
     const data: DataSource = isLone ? { kind: 'value', value: this.value(slot) } : this.table(slot, length);
     const bytes = data.kind === 'value' ? encodeValue(data.value).bytes.length / length : 1;
