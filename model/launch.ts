@@ -20,7 +20,7 @@ export interface FetchSite extends SourcePosition {
 
 /** Device code alone, cut out of a project. */
 export interface DeviceSource {
-  /** C++17, with a `lineMarker` before each piece and a `siteMarker` before each fetch. */
+  /** C++, with a `lineMarker` before each piece and a `siteMarker` before each fetch. */
   readonly text: string;
   readonly sites: readonly FetchSite[];
   /** A C++ expression that names one kernel: `blur`, `filters::blur<float, 3>`. */
@@ -28,6 +28,8 @@ export interface DeviceSource {
   readonly includePaths: readonly string[];
   /** `NAME` or `NAME=value`. */
   readonly defines: readonly string[];
+  /** Whether it needs C++20. Other code is built as C++17, which accepts more of what old projects write. */
+  readonly isCpp20?: boolean;
   /** nvcc's `--use_fast_math`. */
   readonly fastMath?: boolean;
   /** Headers that the project includes and that were not found, which may be why the code does not compile. */

@@ -56,10 +56,16 @@ const lacking = [
   /^'(\w+)' (?:is not a member of|in namespace) '(?:cg|cooperative_groups)'/,
 ];
 
+/** libcu++ is the standard library under another name. */
+const libcuHeaders = 'algorithm array cfloat climits cmath complex cstddef cstdint limits tuple type_traits utility'
+  .split(' ')
+  .map((name) => [`cuda/std/${name}`, `#include <${name}>\nnamespace cuda::std { using namespace ::std; }\n`]);
+
 function sharedFiles(): Record<string, string> {
   const start = lineMarker(ownFile, 1) + interfaceHeader + fetchHeader;
-  const headers = Object.entries({
+  const headers = Object.entries<string>({
     ...cudaHeaders,
+    ...Object.fromEntries(libcuHeaders),
     'assert.h': assertHeader,
     cassert: assertHeader,
     'curand_kernel.h': curandHeader,
@@ -136,7 +142,12 @@ export class HostCompiler {
     writeFileSync(path.join(folder, 'kernel.cpp'), code + exportsOf(source.kernel, symbols));
     const includes = [path.join(prepared, 'include'), ...source.includePaths].map((include) => `-I${include}`);
     const prelude = ['-include', path.join(prepared, 'prelude.h')];
-    this.run(folder, [...prelude, ...includes, ...linkOptions, 'kernel.cpp', '-o', `kernel${suffix}`], code);
+    const standard = source.isCpp20 ? ['-std=gnu++20'] : [];
+    this.run(
+      folder,
+      [...standard, ...prelude, ...includes, ...linkOptions, 'kernel.cpp', '-o', `kernel${suffix}`],
+      code,
+    );
     return path.join(folder, `kernel${suffix}`);
   }
 

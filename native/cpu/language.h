@@ -19,6 +19,7 @@
 #define __grid_constant__
 #define __noinline__
 #define __launch_bounds__(...)
+#define __builtin_assume(condition) void()
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
 // One block runs at a time, on one processor thread. Unlike `static`, this may stand beside `static` and `extern`.

@@ -54,6 +54,21 @@ __device__ T reduce(const thread_block_tile<Size, Parent>& tile, T value, Combin
   return value;
 }
 
+template <unsigned Size, class Parent, class T, class Combine = plus<T>>
+__device__ T inclusive_scan(const thread_block_tile<Size, Parent>& tile, T value, Combine combine = {}) {
+  for (unsigned by = 1; by < Size; by *= 2) {
+    const T before = tile.shfl_up(value, by);
+    if (tile.thread_rank() >= by) value = combine(value, before);
+  }
+  return value;
+}
+
+template <unsigned Size, class Parent, class T, class Combine = plus<T>>
+__device__ T exclusive_scan(const thread_block_tile<Size, Parent>& tile, T value, Combine combine = {}) {
+  const T before = tile.shfl_up(inclusive_scan(tile, value, combine), 1);
+  return tile.thread_rank() > 0 ? before : T();
+}
+
 __device__ inline grid_group this_grid() { return {}; }
 __device__ inline thread_block this_thread_block() { return {}; }
 template <unsigned Size> __device__ thread_block_tile<Size> tiled_partition(const thread_block&) { return {}; }

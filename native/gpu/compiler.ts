@@ -1,6 +1,6 @@
 import type { DeviceSource } from '../../model/launch';
 
-export interface CompileJob extends Pick<DeviceSource, 'includePaths' | 'fastMath'> {
+export interface CompileJob extends Pick<DeviceSource, 'includePaths' | 'fastMath' | 'isCpp20'> {
   readonly text: string;
   /** Kernels and variables whose names in the binary are wanted. */
   readonly names: readonly string[];
@@ -34,9 +34,9 @@ export function targetFor({ architectures }: DeviceCompiler, architecture: numbe
 }
 
 /** Those that NVRTC and nvcc spell alike. */
-export function commonOptions({ includePaths, fastMath, relocatable, maxRegisters }: CompileJob): string[] {
+export function commonOptions({ includePaths, fastMath, isCpp20, relocatable, maxRegisters }: CompileJob): string[] {
   return [
-    '--std=c++17',
+    `--std=c++${isCpp20 ? 20 : 17}`,
     '--disable-warnings',
     `--maxrregcount=${maxRegisters}`,
     `--relocatable-device-code=${relocatable}`,

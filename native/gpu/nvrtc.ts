@@ -59,7 +59,7 @@ export class Nvrtc implements DeviceCompiler {
     const architectures = new Int32Array(count[0]!);
     this.api.nvrtcGetSupportedArchs(architectures);
     this.architectures = [...architectures];
-    for (const header of ['cuda_fp16.h', 'cuComplex.h']) {
+    for (const header of ['cuda_bf16.h', 'cuda_fp16.h', 'cuComplex.h']) {
       if (toolkitInclude && existsSync(join(toolkitInclude, header))) delete this.headers[header];
     }
   }

@@ -212,6 +212,23 @@ const programs: Record<string, [string, string[]]> = {
     `${kernel('int i = 100000 + tex1D<float>(t, 0); o[i > 0 ? 1 : 2] = o[-3] + o[i];')}${launched()}`,
     ['main.cu:1 4'],
   ],
+  'bfloat16 and an assumption': [
+    `#include <cuda_bf16.h>
+     ${kernel('__builtin_assume(o); *o = __bfloat162float(__float2bfloat16(tex1D<float>(t, 0)));')}${launched()}`,
+    ['main.cu:2 4'],
+  ],
+  'more rows and handles than are guessed': [
+    `__global__ void k(float **rows, const cudaTextureObject_t *frames) {
+       rows[threadIdx.x][0] = tex1D<float>(frames[threadIdx.x], 0); }
+     void run(float **rows) {
+       cudaTextureObject_t *frames; cudaMalloc(&frames, 20 * sizeof *frames); k<<<1, 20>>>(rows, frames); }`,
+    ['main.cu:2 20'],
+  ],
+  'a constraint of C++20': [
+    `template <class T> requires (sizeof(T) == 4) __device__ T look(cudaTextureObject_t t) { return tex1D<T>(t, 0); }
+     ${kernel('*o = look<float>(t);')}${launched()}`,
+    ['main.cu:1 4'],
+  ],
 };
 
 async function sitesOf({ source, launch }: SamplePlan) {
@@ -266,6 +283,12 @@ it('says that a kernel which launches another cannot run', async () => {
 it("builds with the file's own defines", async () => {
   const program = kernel('for (int i = 0; i < TAPS; i++) *o += tex1D<float>(t, i);') + launched();
   expect(await sitesOf(planOf(program, {}, { defines: ['TAPS=7'] }))).toEqual(['main.cu:1 28']);
+});
+
+it("has the libraries of C++20 and libcu++, and is not misled by a variable's name", async () => {
+  const body = 'cuda::std::array<float, 1> at{std::numbers::pi_v<float>}; *o = tex1D<float>(t, at[0]);';
+  expect(await sitesOf(planOf(`#include <cuda/std/array>\n${kernel(body)}${launched()}`))).toEqual(['main.cu:2 4']);
+  expect(planOf(kernel('float span = 2; *o = std::abs(tex1D<float>(t, span));')).source.isCpp20).toBe(false);
 });
 
 it('leaves a variable alone that is named like a fetch', () => {

@@ -109,6 +109,20 @@ onEachExecutor((runner, backend) => {
     expect(await output(code, launch)).toEqual([0xffff, 0x80fd, 0xff01, 0x1fd, 0xff08, 0x302, 0xff04, 0x301, 6, 10]);
   });
 
+  test('has scans over a tile, and both kinds of 16-bit float', async () => {
+    const code = `#include <cooperative_groups.h>
+      #include <cooperative_groups/scan.h>
+      #include <cuda_bf16.h>
+      #include <cuda_fp16.h>
+      namespace cg = cooperative_groups;
+      ${kernelOf(`const auto tile = cg::tiled_partition<4>(cg::this_thread_block());
+      out[x] = cg::inclusive_scan(tile, x + 1) * 100 + cg::exclusive_scan(tile, x + 1);
+      out[4 + x] = __high2float(__hmul2(__float2bfloat162_rn(257 + x), __floats2bfloat162_rn(0, 2)));
+      out[8 + x] = __low2float(__hmax2(h2floor(__half2half2(__float2half(x - 0.5f))), __float2half2_rn(0)));`)}`;
+    const launch = oneBlock(4, { buffers: [bufferOf(12)] });
+    expect(await output(code, launch)).toEqual([100, 301, 603, 1006, 512, 516, 520, 520, 0, 0, 1, 2]);
+  });
+
   test('has a stack for a kernel that recurses, also after one that needs none', async () => {
     await output(kernelOf('out[0] = tex2D<float>(t, 0, 0);'), oneBlock(1));
     const code = `__device__ float walk(cudaTextureObject_t t, int n) { return n ? walk(t, n - 1) * 2 + tex2D<float>(t, n, 0) : 0; }

@@ -1,9 +1,10 @@
 // Puts what a kernel needs into one text, in the order in which a compiler would have met it.
 import { fetchFunctions } from '../../../model/fetch-functions';
-import type { FetchSite } from '../../../model/launch';
+import type { DeviceSource } from '../../../model/launch';
 import type { Declaration, RecordDeclaration, SourceFile } from '../../syntax/ir';
-import type { Location, TextEdit } from '../../syntax/location';
+import { contains, type Location, type TextEdit } from '../../syntax/location';
 import type { Positions } from '../positions';
+import { withCpp20 } from './cpp20';
 import { handleNameOf, isReference } from './host-only';
 import { droppedFunction, libraryTypedef } from './library-names';
 import { neededMacros } from './macros';
@@ -12,7 +13,7 @@ import referenceTypes from './references.h?raw';
 import { Sites } from './sites';
 import { replaceKeepingLines, TextCutter } from './text-cutter';
 import { includeLines } from './toolkit-headers';
-import { activeIncludes, contains } from './unit';
+import { activeIncludes } from './unit';
 import { neededUsings } from './usings';
 
 /** A stretch of a file that goes into the device code. It is cut in its turn, so that sites are numbered in order. */
@@ -34,7 +35,7 @@ class DeviceCode {
   private readonly emitted = new Set<SourceFile>();
   private readonly outerDeclarations: readonly Declaration[];
   private readonly hasReferences: boolean;
-  private readonly outsideNames: string[];
+  readonly outsideNames: string[];
 
   constructor(
     private readonly needs: Needs,
@@ -217,7 +218,7 @@ class DeviceCode {
   }
 }
 
-export function cutDeviceCode(needs: Needs, positions: Positions): { text: string; sites: readonly FetchSite[] } {
+export function cutDeviceCode(needs: Needs, positions: Positions): Pick<DeviceSource, 'text' | 'sites' | 'isCpp20'> {
   const code = new DeviceCode(needs, positions);
-  return { text: code.text(), sites: code.sites.list };
+  return { ...withCpp20(code.text(), code.outsideNames), sites: code.sites.list };
 }

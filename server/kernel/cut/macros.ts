@@ -1,5 +1,6 @@
 import type { MacroDefinition } from '../../syntax/ir';
-import { contains, inactiveArms, type Unit } from './unit';
+import { contains } from '../../syntax/location';
+import { inactiveArms, type Unit } from './unit';
 
 /** The `#define`s that code with these words expands, directly or through each other. */
 export function neededMacros(unit: Unit, words: Iterable<string>): Set<MacroDefinition> {

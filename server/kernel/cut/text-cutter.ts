@@ -3,10 +3,10 @@ import { lineMarker, type SourcePosition } from '../../../model/launch';
 import { applyEdits } from '../../syntax/edits';
 import type { SourceFile } from '../../syntax/ir';
 import { lex } from '../../syntax/lexer';
-import type { Location, TextEdit } from '../../syntax/location';
+import { contains, type Location, type TextEdit } from '../../syntax/location';
 import type { Positions } from '../positions';
 import type { Sites } from './sites';
-import { activeIncludes, contains, inactiveArms, type Unit } from './unit';
+import { activeIncludes, inactiveArms, type Unit } from './unit';
 
 /** Gives `text` the place of a stretch, and as many lines. */
 export function replaceKeepingLines(file: SourceFile, at: Location, text = ''): TextEdit {

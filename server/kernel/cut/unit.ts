@@ -1,10 +1,6 @@
 import type { Names } from '../../flow/names';
 import type { ConditionalArm, Declaration, IncludeDirective, SourceFile } from '../../syntax/ir';
-import type { Location } from '../../syntax/location';
-
-export function contains(outer: Location, inner: Location): boolean {
-  return outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
-}
+import { contains, type Location } from '../../syntax/location';
 
 /** Analysis reads a lone `#ifndef __CUDA_ARCH__` along with the device code. A device compiler does not. */
 function isHostOnly({ conditions: [first, ...others] }: ConditionalArm): boolean {
