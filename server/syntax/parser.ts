@@ -32,23 +32,15 @@ let loading: Promise<void> | undefined;
 /** Must have finished before anything is parsed. By default the `.wasm` files lie beside the bundle. */
 export function loadParser(locate = (name: string): string => path.join(__dirname, name)): Promise<void> {
   return (loading ??= (async () => {
+    // Optimizing the parser's huge functions would cost V8 more time than it saves, and 40 MB that it never gives back.
+    setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
     await Parser.init({ locateFile: locate });
-    const language = await withoutOptimizing(() => Language.load(locate('tree-sitter-cpp.wasm')));
+    const language = await Language.load(locate('tree-sitter-cpp.wasm'));
     const { types, fields } = language;
     const isNamed = types.map((type, id) => type === 'virtual' || language.nodeTypeIsNamed(id));
     const isLeaf = types.map((type, id) => !isNamed[id] || leafTypes.test(type));
     grammar = { parser: new Parser().setLanguage(language), types, fields, isNamed, isLeaf };
   })());
-}
-
-/** V8 would spend half a second and much memory on the grammar's huge lexer functions, which gain nothing by it. */
-async function withoutOptimizing<Result>(load: () => Promise<Result>): Promise<Result> {
-  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
-  try {
-    return await load();
-  } finally {
-    setFlagsFromString('--wasm-dynamic-tiering');
-  }
 }
 
 const known = new Map<string, Shape | undefined>();
