@@ -208,3 +208,11 @@ describe('declarations', () => {
     expect(source.declaring('h').map((each) => each.kind === 'function' && print(each.body))).toEqual(['{ i() }']);
   });
 });
+
+test('a default argument keeps its braces', () => {
+  const [declared] = sourceOf(
+    'void g(const Options& o = {}, Size s = {1, {n}}, D d = {.a = 2}, int n = 0);',
+  ).declarations();
+  const values = declared?.kind === 'function' ? declared.parameters.map(({ value }) => print(value)) : [];
+  expect(values).toEqual(['{}', '{1, {n}}', '{.a=2}', '0']);
+});

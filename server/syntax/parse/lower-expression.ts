@@ -3,6 +3,7 @@ import { lex } from '../lexer';
 import { limits } from '../limits';
 import { numberValue, quotedValue } from '../literals';
 import { usualSpelling } from '../preprocess/condition';
+import { parseFragment } from './fragment';
 import { lowerLambda } from './lower-lambda';
 import { builtInSpelling, isName, lowerName, lowerTypeDescriptor, lowerTypeOrValue } from './lower-type';
 import { plainName, spanOf, textOf, type Lowering } from './lowering';
@@ -103,6 +104,8 @@ function lowerLiteral(context: Lowering, node: SyntaxNode, span: Span): Expressi
   const text = textOf(context, node);
   switch (node.type) {
     case 'number_literal': {
+      // Masking hid the braces of a default argument.
+      if (text.startsWith('{')) return lowerAsOperands(context, node, 'value', lowerExpression);
       const number = numberValue(text);
       return number && { kind: 'number', span, ...number };
     }
@@ -121,6 +124,18 @@ function lowerLiteral(context: Lowering, node: SyntaxNode, span: Span): Expressi
     default:
       return undefined;
   }
+}
+
+/** Parses brackets again as if they followed a name, where they give a call's `arguments` or a type's braced `value`. */
+export function lowerAsOperands<Lowered>(
+  context: Lowering,
+  brackets: SyntaxNode,
+  part: 'arguments' | 'value',
+  lower: (context: Lowering, node: SyntaxNode) => Lowered,
+): Lowered | undefined {
+  const fragment = parseFragment(context.origin, brackets, { isArgumentList: true, typeNames: context.typeNames });
+  const node = field(field(fragment?.root.children[0]?.children[0], 'right'), part);
+  return node && lower({ ...context, masked: fragment!.masked }, node);
 }
 
 export function lowerArguments(context: Lowering, list: SyntaxNode): ArgumentList {

@@ -3,7 +3,7 @@ import { wordsIn } from '../lexer';
 import type { Range } from '../location';
 import { parseFragment } from './fragment';
 import { commonParts, lowerVariable, type Wrapping } from './lower-declaration';
-import { lowerArguments } from './lower-expression';
+import { lowerArguments, lowerAsOperands } from './lower-expression';
 import { lowerBlock, unreadable } from './lower-statement';
 import {
   applyDeclarator,
@@ -126,7 +126,5 @@ export function constructorArgumentsIn(
 ): ArgumentList | undefined {
   const list = field(signature, 'parameters');
   if (!list || !holdsConstructorArguments(context, node, list)) return undefined;
-  const fragment = parseFragment(context.origin, list, { isArgumentList: true, typeNames: context.typeNames });
-  const values = field(field(fragment?.root.children[0]?.children[0], 'right'), 'arguments');
-  return values && lowerArguments({ ...context, masked: fragment!.masked }, values);
+  return lowerAsOperands(context, list, 'arguments', lowerArguments);
 }

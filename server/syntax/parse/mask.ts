@@ -22,7 +22,7 @@ export interface MaskOptions {
   readonly typeNames?: ReadonlySet<string>;
   /** Where words start that are taken for macros we could not expand, and left out with their arguments. */
   readonly unknownMacros?: ReadonlySet<number>;
-  /** Whether it is only the parentheses of a call, which need a statement around them. */
+  /** Whether it is only the brackets of a call or a braced value, which need a statement around them. */
   readonly isArgumentList?: boolean;
 }
 
