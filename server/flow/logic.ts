@@ -1,5 +1,6 @@
 // Conditions, as binary decision diagrams. Testing one thing twice gives one condition, which keeps values correlated.
 import { cached } from './names';
+import { NodeTable } from './node-table';
 import { type Polynomial, isLocal, isHiddenConstant, isLost } from './polynomial';
 
 export type Guard = number;
@@ -29,18 +30,14 @@ const tiny = 2 ** -20;
 
 export class Logic {
   // The newest variable is at the top, so that adding a condition to a long path costs one node.
-  private readonly variable = [-1, -1];
-  private readonly low = [never, always];
-  private readonly high = [never, always];
+  private readonly nodes = new NodeTable();
   private readonly sources = [0, 0];
   private readonly variableSources: number[] = [];
-  /** For each variable, its nodes by their two branches. */
-  private readonly nodes: Map<number, Guard>[] = [];
   /** Recent results, as triples of two operands and their conjunction; a newer one takes an older one's place. */
   private conjunctions = new Int32Array(3 * 256);
   private work = 0;
   private nodeLimit = maxNodes;
-  private readonly negations: Guard[] = [always, never];
+  private readonly negations: (Guard | undefined)[] = [always, never];
   private readonly comparisons = new Map<string, Comparison[]>();
 
   /** Its work so far, in steps of the interpreter that take as long. */
@@ -67,9 +64,9 @@ export class Logic {
 
   not(guard: Guard): Guard {
     return (this.negations[guard] ??= this.node(
-      this.variable[guard]!,
-      this.not(this.low[guard]!),
-      this.not(this.high[guard]!),
+      this.nodes.variableOf(guard),
+      this.not(this.nodes.lowOf(guard)),
+      this.not(this.nodes.highOf(guard)),
     ));
   }
 
@@ -81,11 +78,15 @@ export class Logic {
     const seen = this.slotOf(a, b);
     if (this.conjunctions[seen] === a && this.conjunctions[seen + 1] === b) return this.conjunctions[seen + 2]!;
     if (++this.work > maxWork) throw new Exhausted();
-    const top = Math.max(this.variable[a]!, this.variable[b]!);
-    const aSplits = this.variable[a] === top;
-    const bSplits = this.variable[b] === top;
-    const low = this.and(aSplits ? this.low[a]! : a, bSplits ? this.low[b]! : b);
-    const result = this.node(top, low, this.and(aSplits ? this.high[a]! : a, bSplits ? this.high[b]! : b));
+    const top = Math.max(this.nodes.variableOf(a), this.nodes.variableOf(b));
+    const aSplits = this.nodes.variableOf(a) === top;
+    const bSplits = this.nodes.variableOf(b) === top;
+    const low = this.and(aSplits ? this.nodes.lowOf(a) : a, bSplits ? this.nodes.lowOf(b) : b);
+    const result = this.node(
+      top,
+      low,
+      this.and(aSplits ? this.nodes.highOf(a) : a, bSplits ? this.nodes.highOf(b) : b),
+    );
     const slot = this.slotOf(a, b);
     this.conjunctions[slot] = a;
     this.conjunctions[slot + 1] = b;
@@ -137,6 +138,7 @@ export class Logic {
   /** Makes room for the facts that are worked out after the run. */
   relax(): void {
     this.work = 0;
+    this.conjunctions = new Int32Array(3 * 256);
     this.nodeLimit = 2 * maxNodes;
   }
 
@@ -146,18 +148,13 @@ export class Logic {
 
   private node(variable: number, low: Guard, high: Guard): Guard {
     if (low === high) return low;
-    const siblings = (this.nodes[variable] ??= new Map());
-    const key = low * 2 * maxNodes + high;
-    let guard = siblings.get(key);
-    if (guard === undefined) {
-      if (this.variable.length >= this.nodeLimit) throw new Exhausted();
-      guard = this.variable.push(variable) - 1;
-      this.low.push(low);
-      this.high.push(high);
-      this.sources.push(this.variableSources[variable]! | this.sources[low]! | this.sources[high]!);
-      siblings.set(key, guard);
-      if (guard * 6 > this.conjunctions.length) this.conjunctions = new Int32Array(this.conjunctions.length * 4);
-    }
+    const guard = this.nodes.findOrAdd(variable, low, high);
+    if (guard < this.sources.length) return guard;
+    this.sources.push(this.variableSources[variable]! | this.sources[low]! | this.sources[high]!);
+    this.negations.push(undefined);
+    if (guard >= this.nodeLimit) throw new Exhausted();
+    if (guard * 6 > this.conjunctions.length && this.nodeLimit === maxNodes)
+      this.conjunctions = new Int32Array(this.conjunctions.length * 4);
     return guard;
   }
 }

@@ -1,5 +1,13 @@
 // The state of one run of the interpreter. It takes all paths at once: every effect is guarded by `path`.
-import type { Call, Declaration, FunctionDeclaration, Lambda, Span, Type } from '../syntax/ir';
+import {
+  type Call,
+  type Declaration,
+  type FunctionDeclaration,
+  type Lambda,
+  type Span,
+  type Type,
+  type Expression,
+} from '../syntax/ir';
 import type { DescriptorWatch } from './cuda/descriptor-watch';
 import type {
   ArrayFact,
@@ -141,6 +149,7 @@ export class Machine {
   /** The functions that were read to their end. */
   readonly costs = new Map<FunctionDeclaration, { calls: number; steps: number }>();
   readonly resolvedTypes = new Map<Type, { readonly bindings: Bindings; readonly type: ResolvedType }>();
+  readonly enumerators = new Map<Expression, Map<Bindings, number | undefined>>();
   readonly records = new Map<Declaration, Map<string, RecordType>>();
 
   private nextId = 0;

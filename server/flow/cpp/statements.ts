@@ -13,7 +13,7 @@ import { runForEach, runLoop } from './loops';
 import { destroy, materialize } from './objects';
 import { recordType, resolveType } from './type-resolution';
 import { destroyUniquePointer, isUniquePointer } from './unique-pointers';
-import { declareLocal, enumeratorValues, findLocal } from './variables';
+import { declareLocal, enumeratorValue, findLocal } from './variables';
 
 export function conditionOf(machine: Machine, test: Expression): Guard {
   return truthOf(machine, convert(machine, argumentsOf(machine, [test])[0]!, boolType));
@@ -138,7 +138,10 @@ function declare(machine: Machine, declaration: Declaration): void {
   if (declaration.kind === 'record') bindings.set(id, recordType(machine, declaration, frame.context.bindings, []));
   if (declaration.kind === 'enum') {
     bindings.set(id, intType);
-    for (const [name, value] of enumeratorValues(machine, declaration, frame.context)) bindings.set(name, value);
+    for (const { id: name } of declaration.enumerators) {
+      const value = enumeratorValue(machine, declaration, name, { ...frame.context, bindings });
+      if (value !== undefined) bindings.set(name, value);
+    }
   }
   frame.context = { ...frame.context, bindings };
 }

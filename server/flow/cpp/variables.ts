@@ -3,9 +3,10 @@ import type { Declaration, Enumeration, Name, Variable } from '../../syntax/ir';
 import { constants, isCudaRecord, isReference } from '../cuda/declarations';
 import { always } from '../logic';
 import { type Context, type Machine, type Scope, newFrame } from '../machine';
+import { cached } from '../names';
 import { concernsTextures } from '../reach';
 import { addressOf, dereference, read } from '../store';
-import { type ResolvedType, boolType, intType, unknownType } from '../types';
+import { type ResolvedType, boolType, intType, unknownType, type Bindings } from '../types';
 import { type Operand, type Place, type Slot, type Value, constantOf, numberOf } from '../values';
 import { initialValue } from './conversion';
 import { argumentsOf, evaluate } from './expressions';
@@ -106,31 +107,29 @@ function enumerationsNamed(machine: Machine, { id, qualifiers }: Name): readonly
 
 function declaredValue(machine: Machine, declaration: Declaration, id: string, context: Context): Operand | undefined {
   if (declaration.kind === 'variable') return globalPlace(machine, declaration, context);
-  const value = declaration.kind === 'enum' ? enumeratorValues(machine, declaration, context, id).get(id) : undefined;
+  const value = declaration.kind === 'enum' ? enumeratorValue(machine, declaration, id, context) : undefined;
   return value === undefined ? undefined : numberOf(value);
 }
 
-/** The enumerators up to `last`, as far as their values are known. */
-export function enumeratorValues(
+/** Counts on from the nearest enumerator that has a value of its own. */
+export function enumeratorValue(
   machine: Machine,
   { enumerators }: Enumeration,
+  id: string,
   context: Context,
-  last?: string,
-): Map<string, number> {
-  const values = new Map<string, number>();
-  let next: number | undefined = 0;
-  for (const { id, value } of enumerators) {
-    machine.step();
-    if (value)
-      next = constantOf(
-        inContext(machine, { ...context, bindings: new Map([...context.bindings, ...values]) }, () =>
-          evaluate(machine, value),
-        ),
-      );
-    if (next !== undefined) values.set(id, next++);
-    if (id === last) break;
+): number | undefined {
+  const index = enumerators.findIndex((enumerator) => enumerator.id === id);
+  const start = enumerators.findLastIndex(({ value }, at) => value && at <= index);
+  const expression = enumerators[start]?.value;
+  if (!expression) return index < 0 ? undefined : index;
+  const known = cached(machine.enumerators, expression, () => new Map<Bindings, number | undefined>());
+  if (!known.has(context.bindings)) {
+    // One that refers to itself finds this entry, and ends there.
+    known.set(context.bindings, undefined);
+    known.set(context.bindings, constantOf(inContext(machine, context, () => evaluate(machine, expression))));
   }
-  return values;
+  const first = known.get(context.bindings);
+  return first === undefined ? undefined : first + index - start;
 }
 
 const isConstant = ({ specifiers }: Variable, type: ResolvedType): boolean =>
