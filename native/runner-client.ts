@@ -27,7 +27,7 @@ export class Runner {
   /** `script` is the path of the runner's bundle, dist/runner.js. */
   constructor(
     private readonly script: string,
-    private readonly settings: RunnerSettings = {},
+    private settings: RunnerSettings = {},
   ) {}
 
   /** A run that fails leaves the one before it open to questions. */
@@ -78,6 +78,14 @@ export class Runner {
 
   survey(): Promise<Survey> {
     return this.inTurn({}, async (process) => (await process.call({ kind: 'survey' }, {})) as Survey);
+  }
+
+  /** Calls made after this go to a new process, which looks for its tools afresh. Runs stay open to questions. */
+  configure(settings: RunnerSettings): void {
+    this.queue = this.queue.then(() => {
+      this.settings = settings;
+      this.process?.stop(cancelled());
+    });
   }
 
   /** Undefined while no process runs. */

@@ -57,6 +57,15 @@ test('a run that is cancelled while it compiles keeps the process', async () => 
   runner.dispose();
 });
 
+test('new settings apply to the next run', async () => {
+  const runner = newRunner({ compiler: 'no-such-c++' });
+  onTestFinished(() => runner.dispose());
+  const request = requestOf('out[0] = tex2D<float>(t, x, y);');
+  await expect(runner.run(request)).rejects.toMatchObject({ kind: 'unavailable' });
+  runner.configure({});
+  expect((await runner.run(request)).fetches).toBe(64);
+});
+
 test('doctor names the compiler, and says where kernels can run', () => {
   const { status, stdout } = texelscope(projectRoot, 'doctor');
   expect(status).toBe(0);
