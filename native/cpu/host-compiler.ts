@@ -47,6 +47,9 @@ const linkOptions = [
 
 const dynamicSharedArray = /\b(?:extern\s+__shared__|__shared__\s+extern)\b([^;[]*?)(\w+)\s*\[\s*\]([^;]*);/g;
 
+/** nvcc preprocesses twice, so a macro may expand to a `#pragma` there. */
+const pragmaMacro = /^([ \t]*#[ \t]*define[ \t]+\w+)[ \t]+#[ \t]*pragma[ \t]+unroll\b.*/gm;
+
 /** Errors that mean the CPU lacks something, with the name of that thing. */
 const lacking = [
   /unsupported: ([\w ]+)/,
@@ -91,7 +94,9 @@ function bindDynamicShared(text: string): string {
 
 /** Rewrites what no macro can. */
 function forHost(text: string): string {
-  return bindDynamicShared(text).replace(/\b__asm(?:__)?\b/g, 'asm');
+  return bindDynamicShared(text)
+    .replace(/\b__asm(?:__)?\b/g, 'asm')
+    .replace(pragmaMacro, '$1');
 }
 
 function exportsOf(kernel: string, symbols: readonly string[]): string {

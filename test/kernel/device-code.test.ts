@@ -291,6 +291,11 @@ it("has the libraries of C++20 and libcu++, and is not misled by a variable's na
   expect(planOf(kernel('float span = 2; *o = std::abs(tex1D<float>(t, span));')).source.isCpp20).toBe(false);
 });
 
+it('runs a loop that a macro asks to unroll', async () => {
+  const body = '\nUNROLL\nfor (int i = 0; i < 2; i++) *o += tex1D<float>(t, i);';
+  expect(await sitesOf(planOf(`#define UNROLL #pragma unroll\n${kernel(body)}${launched()}`))).toEqual(['main.cu:4 8']);
+});
+
 it('leaves a variable alone that is named like a fetch', () => {
   const program = '__global__ void k(float *o, cudaTextureObject_t tex3D) { *o = tex2D<float>(tex3D, 0, 0); }';
   expect(planOf(program).source.sites.map(({ fetch }) => fetch)).toEqual(['tex2D']);
