@@ -56,9 +56,7 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
   ): Handler<Params, Result> {
     return answer(async (params) => {
       await workspace.indexer.idle();
-      const root = workspace.rootOf(params.file);
-      if (!root) throw new Error(`${params.file} is neither open nor in the workspace.`);
-      return work(root, params);
+      return work(await workspace.rootReading(params.file), params);
     });
   }
 

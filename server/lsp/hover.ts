@@ -38,11 +38,17 @@ export function hover({ root, file, offset }: Cursor): Hover | undefined {
   return use?.textures.length ? { contents: describe(root, use), range: root.range(use.at) } : undefined;
 }
 
+/** Of neighbours on a line that would say the same, only the last speaks. */
+function isRepeatedBy(hint: InlayHint, next: InlayHint | undefined): boolean {
+  return next?.position.line === hint.position.line && next.label === hint.label;
+}
+
 export function inlayHints(root: Root, file: string, range: Range): InlayHint[] {
   const [start, end] = [root.offset(file, range.start), root.offset(file, range.end)];
   return root.engine
     .textureUses(file)
     .filter(({ kind, at, textures }) => kind === 'fetch' && textures.length > 0 && at.end >= start && at.end <= end)
+    .sort((a, b) => a.at.end - b.at.end)
     .map((use) => {
       const forms = [...new Set(use.textures.map((texture) => texture.short))];
       return {
@@ -51,5 +57,6 @@ export function inlayHints(root: Root, file: string, range: Range): InlayHint[] 
         tooltip: describe(root, use),
         paddingLeft: true,
       };
-    });
+    })
+    .filter((hint, index, all) => !isRepeatedBy(hint, all[index + 1]));
 }

@@ -75,10 +75,10 @@ export class Indexer {
       () => undefined,
     );
     try {
-      await root.scan(cancellation.signal, () => {
+      await root.scan(() => {
         if (++this.filesRead > filesWaitedFor) this.patience.resolve();
         return this.pacer.pause();
-      });
+      }, cancellation.signal);
       for (const { file, reason } of root.skipped) this.connection.console.warn(`${file} was not read: ${reason}.`);
       this.connection.console.info(`Read ${root.project.paths().length} files for ${root.folder}`);
       return undefined;

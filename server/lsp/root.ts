@@ -60,7 +60,7 @@ export class Root {
     return this.lastScan?.isExcluded(file) ? [] : this.engine.findings([file]);
   }
 
-  async scan(signal: AbortSignal, pause: () => Promise<void>): Promise<void> {
+  async scan(pause: () => Promise<void>, signal?: AbortSignal): Promise<void> {
     // The first scan fills a project of its own, so that its progress does not void the answers given meanwhile.
     const inPlace = this.isWhole && { project: this.project, isOpen: this.isOpen };
     const wholeRepository = this.seesRepository || undefined;

@@ -63,6 +63,15 @@ export class Workspace {
     );
   }
 
+  /** A file that no project has read, such as the kernels cut out of a Python script, gets one for the occasion. */
+  async rootReading(file: string): Promise<Root> {
+    const known = this.rootOf(file);
+    if (known?.project.text(file) !== undefined) return known;
+    const root = new Root(path.dirname(file), this.documents, file);
+    await root.scan(() => this.pacer.pause());
+    return root;
+  }
+
   find(uri: string): { root: Root; file: string } | undefined {
     const file = this.documents.fileOf(uri);
     const root = this.rootOf(file);

@@ -16,7 +16,7 @@ import { writeFiles } from '../support/scratch';
 import { projectRoot } from '../tools';
 import { type Editor, lacksEditor, openEditor } from './harness';
 
-const fixture = readFileSync(path.join(projectRoot, 'test/capture/fixtures/kinds-v1.texelcapture'));
+const captureFile = (name: string) => readFileSync(path.join(projectRoot, 'test/capture', name));
 
 const openIn = (editor: Editor, name: string) =>
   editor.evaluate(
@@ -30,7 +30,9 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
     const files = {
       'copy.cu': copySource,
       'host.cpp': 'void setUp() {}\nint main() {}\n',
-      'sourceless.texelcapture': fixture,
+      'sourceless.texelcapture': captureFile('fixtures/kinds-v1.texelcapture'),
+      'turn.texelcapture': captureFile('fixtures/rotate-v1.texelcapture'),
+      'rotate.py': captureFile('programs/rotate.py'),
     };
     editor = await openEditor({ copyOf: 'examples', files });
   });
@@ -52,6 +54,14 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
     await openIn(editor, 'sourceless.texelcapture');
     await editor.webview().getByText('was not found in the workspace, so it cannot be replayed').waitFor();
     await editor.webview().locator('canvas').first().waitFor();
+  });
+
+  it('replays the kernel of a Python script', async () => {
+    await editor.command('workbench.action.closeAllEditors');
+    await openIn(editor, 'turn.texelcapture');
+    await editor.webview().getByRole('button', { name: 'Run', exact: true }).click();
+    await editor.webview().getByText('equals the captured output').waitFor();
+    await editor.command('workbench.action.closeAllEditors');
   });
 
   it('replays the example', async () => {

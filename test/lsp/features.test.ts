@@ -46,6 +46,12 @@ describe('reading', () => {
     expect(await hints()).toEqual([]);
   });
 
+  test('fetches on one line share a hint', async () => {
+    const session = await openBlur();
+    await session.type('blur.cu', '= tex2D', '= tex2D<float>(image, y, x) + tex2D');
+    expect(await session.at('inlayHint', 'blur.cu', '', wholeFile)).toMatchObject([{ position: { character: 78 } }]);
+  });
+
   test('goes from a fetch to the creation, and back', async () => {
     const session = await openBlur();
     expect(await session.at('definition', 'blur.cu', 'tex2D')).toMatchObject([
@@ -75,6 +81,13 @@ describe('reading', () => {
     await session.type('blur.cu', 'x, y)', 'x + 0.125f, y)');
     const plan = await session.request('texelscope/samplePlan', { file: `${session.folder}/blur.cu` });
     expect(JSON.stringify(plan.source)).toContain('0.125f');
+  });
+
+  test('plans a sample from a file outside the workspace, and names one that is gone', async () => {
+    const session = await startSession({ 'work/empty.cu': '', 'away/one.cu': kernelFile }, { folders: ['work'] });
+    const plan = (name: string) => session.request('texelscope/samplePlan', { file: `${session.folder}/${name}` });
+    expect((await plan('away/one.cu')).kernel.name).toBe('blur');
+    await expect(plan('work/gone.cu')).rejects.toThrow('gone.cu does not exist.');
   });
 });
 
