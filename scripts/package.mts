@@ -1,6 +1,6 @@
 // Packs the built extension as one .vsix for every platform. The argument, if any, is where to write it.
 import { execSync } from 'node:child_process';
-import { cpSync, globSync, mkdtempDisposableSync, writeFileSync } from 'node:fs';
+import { cpSync, globSync, mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createVSIX } from '@vscode/vsce';
@@ -31,10 +31,20 @@ function addKoffi(scratch: string, stage: string): void {
   copy(needed, scratch, path.join(stage, 'dist'), ['**/cnoke.cjs', '**/musl_*']);
 }
 
+/** The images are not shipped, and the extension's own page follows no relative link. */
+function dropDeadLinks(stage: string): void {
+  for (const page of globSync(['README.md', 'docs/**/*.md'], { cwd: stage })) {
+    const file = path.join(stage, page);
+    const text = readFileSync(file, 'utf8').replace(/^!\[.*\n+/gm, '');
+    writeFileSync(file, page === 'README.md' ? text.replace(/\[([^\]]+)\]\((?!https:)[^)]+\)/g, '$1') : text);
+  }
+}
+
 const packagePath = path.resolve(process.argv[2] ?? `${manifest.name}-${manifest.version}.vsix`);
 using scratch = mkdtempDisposableSync(path.join(tmpdir(), 'texelscope-package-'));
 const stage = path.join(scratch.path, 'extension');
 copy([...files, 'README.md'], '.', stage);
+dropDeadLinks(stage);
 addKoffi(scratch.path, stage);
 writeFileSync(path.join(stage, 'package.json'), JSON.stringify(manifest, undefined, 2));
 writeFileSync(path.join(stage, '.vscodeignore'), '');
