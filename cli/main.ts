@@ -56,6 +56,7 @@ program
     set,
   ])
   .option('--source <file>', 'for a capture, the file that defines the kernel')
+  .option('--device <number>', 'which GPU, counting from 0')
   .option('--timeout <seconds>', 'how long the kernel may run without getting anywhere')
   .option('--cuda-path <folder>', 'the CUDA toolkit to compile with')
   .option('--compiler <path>', 'the C++ compiler of the CPU executor')

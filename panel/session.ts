@@ -15,7 +15,15 @@ import {
 } from '../webview/messages';
 import { exportRun, suggestedFileName } from './exports';
 import { digestOf, Runs } from './runs';
-import { dataFilesOf, isSamplerSetting, samplerChange, withDataFile, withOverrides, withoutOverride } from './settings';
+import {
+  dataFilesOf,
+  isSamplerSetting,
+  samplerChange,
+  withDataFile,
+  withOverrides,
+  withoutOverride,
+  withUnpacking,
+} from './settings';
 import { shownLaunch } from './shown-launch';
 import type { Notice, Subject } from './subject';
 
@@ -118,6 +126,8 @@ export class Session {
         return this.choose({ overrides: withOverrides(overrides, { [command.path]: command.value }) });
       case 'reset':
         return this.choose({ overrides: command.path ? withoutOverride(overrides, command.path) : {} });
+      case 'unpack':
+        return this.choose({ overrides: withUnpacking(overrides, command.buffer, command.unpacked) });
       case 'chooseFile':
         return this.chooseFile(command.path);
       case 'writeBack':

@@ -23,6 +23,11 @@ export function withoutOverride(overrides: Overrides, path: string): Overrides {
   return Object.fromEntries(Object.entries(overrides).filter(([other]) => !related(other)));
 }
 
+export function withUnpacking(overrides: Overrides, buffer: string, unpacked: boolean): Overrides {
+  const asBytes = { [`buffers.${buffer}.type`]: 'u8', [`buffers.${buffer}.channels`]: 4 };
+  return unpacked ? withOverrides(overrides, asBytes) : Object.keys(asBytes).reduce(withoutOverride, overrides);
+}
+
 function samplerPath({ name }: LaunchTexture): string {
   return `textures.${name}.sampler`;
 }

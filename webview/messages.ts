@@ -83,6 +83,8 @@ export type Command =
   | { readonly kind: 'set'; readonly path: string; readonly value: unknown }
   /** Without a path, every setting. */
   | { readonly kind: 'reset'; readonly path?: string }
+  /** Shows each 32-bit integer of a buffer as four bytes, or no longer. */
+  | { readonly kind: 'unpack'; readonly buffer: string; readonly unpacked: boolean }
   | { readonly kind: 'chooseFile'; readonly path: string }
   | { readonly kind: 'writeBack'; readonly path: string }
   | { readonly kind: 'save' }

@@ -81,6 +81,17 @@ describe.skipIf(lacks('Chromium', chromiumPath))('the viewers', () => {
     expect(await image.colour({ x: 3, y: 3 })).toEqual([128, 128, 128]);
   });
 
+  it('show packed integers as colours, and as numbers again', async () => {
+    const { launch } = scene(shifted);
+    const buffers = [{ ...launch.buffers[0]!, type: 'u32' } as const];
+    const panel = await openPanel(scene(`${shifted} value = __uint_as_float(0x40302000 + x);`, texture(), { buffers }));
+    const shown = async () => (await panel.viewer('Output').readout({ x: 5, y: 3 }))[1];
+    await panel.press('As colour');
+    expect(await shown()).toBe('(5, 32, 48, 64)');
+    await panel.press('As colour');
+    expect(await shown()).toBe(String(0x40302005));
+  });
+
   it('mark and count NaN and infinite values', async () => {
     const data = floats(128, (i) => (i < 3 ? NaN : i === 20 ? -Infinity : i));
     const panel = await openPanel(scene(shifted, texture({ data }, { filter: 'point' })));

@@ -11,14 +11,15 @@ export function baseName(path: string): string {
 /** Plain text where there is no editor to show the place in. */
 export function SourceLink({ at, children }: { at: SourcePosition; children?: ComponentChildren }): VNode {
   const place = `${baseName(at.file)}:${at.line}`;
+  const label = <bdi>{children ?? place}</bdi>;
   const reveal = (): void => send({ kind: 'reveal', at: { file: at.file, line: at.line, column: at.column } });
   return panelState.value?.controls ? (
     <button type="button" class="link" title={`Go to ${place}`} onClick={reveal}>
-      {children ?? place}
+      {label}
     </button>
   ) : (
     <span class="muted" title={place}>
-      {children ?? place}
+      {label}
     </span>
   );
 }

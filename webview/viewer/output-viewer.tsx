@@ -6,8 +6,9 @@ import { formatCount, formatValue } from '../../model/numerals';
 import type { Dimensions } from '../../model/launch';
 import type { Difference } from '../../model/trace';
 import type { Rectangle } from '../../model/unit/texture-unit';
+import { Button } from '../controls/button';
 import { Select } from '../controls/inputs';
-import { persistent } from '../host';
+import { panelState, persistent, send } from '../host';
 import { outputsOf, type Run } from '../messages';
 import { changeView, pick, setPick } from '../selection';
 import { useAnswer } from '../use-answer';
@@ -66,6 +67,23 @@ function topOfTall({ size: [width, height] }: Image): Rectangle | undefined {
   return height > tallest * width ? { x: 0, y: 0, width, height: width } : undefined;
 }
 
+/** Many kernels pack a colour into one integer, which is only noise as a number. */
+function UnpackToggle({ image: { kind, name, type, channels } }: { image: Image }): VNode | null {
+  const controls = panelState.value?.controls;
+  if (kind !== 'buffer' || !controls?.runnable) return null;
+  const isUnpacked = type === 'u8' && channels === 4 && controls.changed.includes(`buffers.${name}.type`);
+  if (!isUnpacked && !(['u32', 's32'].includes(type) && channels === 1)) return null;
+  return (
+    <Button
+      title="Show each 32-bit value as four bytes of colour"
+      pressed={isUnpacked}
+      onClick={() => send({ kind: 'unpack', buffer: name, unpacked: !isUnpacked })}
+    >
+      As colour
+    </Button>
+  );
+}
+
 function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Image; chooser: VNode }): VNode {
   const plane = shownPlane(image);
   const { kind, name, z } = plane;
@@ -104,14 +122,17 @@ function OutputView({ run, pinned, image, chooser }: OutputProps & { image: Imag
       picked={picked}
       annotate={annotate}
       tools={
-        beside && (
-          <Select
-            label="Comparison"
-            value={comparison.value}
-            options={comparisons}
-            onChange={(chosen) => (comparison.value = chosen)}
-          />
-        )
+        <>
+          <UnpackToggle image={image} />
+          {beside && (
+            <Select
+              label="Comparison"
+              value={comparison.value}
+              options={comparisons}
+              onChange={(chosen) => (comparison.value = chosen)}
+            />
+          )}
+        </>
       }
       legend={
         <>
