@@ -3,7 +3,6 @@ import { fetchFunctions } from '../model/fetch-functions';
 import { Analysis } from './flow/analysis';
 import type { Facts } from './flow/facts';
 import { joinFacts } from './flow/link';
-import { cached } from './flow/names';
 import { migrationRefactors } from './migrate/refactors';
 import type { Project } from './project/project';
 import { checkFile } from './rules/check';
@@ -12,6 +11,7 @@ import { notAnalysedFindings, failureFinding, isFailure } from './rules/not-anal
 import { pointerRefactor } from './rules/pointer-refactor';
 import { textureReferenceFindings } from './rules/texture-reference';
 import { withoutSuppressed } from './suppression';
+import { cached } from './syntax/cached';
 import type { Call } from './syntax/ir';
 import { contains } from './syntax/location';
 import { walk } from './syntax/walk';

@@ -1,11 +1,11 @@
 // The textures behind each fetch, create call and handle of a file, in words.
 
 import type { Facts, Inferred, Setting, TextureFact } from './flow/facts';
-import { cached } from './flow/names';
 import type { Polynomial } from './flow/polynomial';
 import { axesOf, effectiveMode } from './rules/coordinates';
 import { resultType } from './rules/fetch-type-mismatch';
 import { fetchesOf, formatAt, formatName, setAt } from './rules/rule';
+import { cached } from './syntax/cached';
 import type { Span } from './syntax/ir';
 import type { Location } from './syntax/location';
 

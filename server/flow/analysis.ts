@@ -1,9 +1,11 @@
 // Which runs bear on a file, and their facts joined. Runs are kept until an edit changes something that they read.
+import { cached } from '../syntax/cached';
 import type { FunctionDeclaration, Sources } from '../syntax/ir';
+import { maxCallDepth } from './cpp/invocation';
 import { carrierNames, creationNames, descriptorNames, mentionsAny, takesAny, textureNames } from './cuda/declarations';
 import type { Facts } from './facts';
 import { link } from './link';
-import { Names, cached, callName, ownerOf } from './names';
+import { Names, callName, ownerOf } from './names';
 import { type Run, runFrom } from './run';
 import type { Slot } from './values';
 
@@ -87,17 +89,18 @@ export class Analysis {
     let farSteps = 0;
     const visited = new Set<FunctionDeclaration>();
     const isCovered = (each: FunctionDeclaration): boolean => runs.some(({ finished }) => finished.has(each));
-    const visit = (current: FunctionDeclaration, distance: number): void => {
-      if (visited.has(current)) return;
+    const visit = (current: FunctionDeclaration, distance: number, depth: number): void => {
+      if (visited.has(current) || depth > maxCallDepth) return;
       visited.add(current);
       const callers = this.callersOf(current);
       const isNear = ({ file }: FunctionDeclaration): boolean =>
         file === current.file || (distance === 0 && this.names.definesMain(file));
       const visitFar = (): void => {
         for (const caller of callers)
-          if (distance === 0 || (distance < maxDistance && farSteps < maxFarSteps)) visit(caller, distance + 1);
+          if (distance === 0 || (distance < maxDistance && farSteps < maxFarSteps))
+            visit(caller, distance + 1, depth + 1);
       };
-      for (const caller of callers.filter(isNear)) visit(caller, distance);
+      for (const caller of callers.filter(isNear)) visit(caller, distance, depth + 1);
       if (takesTextures(current)) visitFar();
       if (isCovered(current)) return;
       const run = this.run(current);
@@ -105,7 +108,7 @@ export class Analysis {
       if (run.needsCallers) visitFar();
       if (!isCovered(current)) runs.push(run);
     };
-    for (const seed of seeds) visit(seed, 0);
+    for (const seed of seeds) visit(seed, 0, 0);
     return runs;
   }
 

@@ -1,8 +1,8 @@
 // Joins runs through the globals and fields in which one leaves a texture and another finds it.
+import { cached } from '../syntax/cached';
 import { withArray } from './cuda/textures';
 import type { Facts, FetchFact, Possible, TextureFact } from './facts';
 import type { Stored } from './machine';
-import { cached } from './names';
 import type { Run } from './run';
 import type { Slot } from './values';
 

@@ -1,5 +1,5 @@
 // Conditions, as binary decision diagrams. Testing one thing twice gives one condition, which keeps values correlated.
-import { cached } from './names';
+import { cached } from '../syntax/cached';
 import { NodeTable } from './node-table';
 import { type Polynomial, isLocal, isHiddenConstant, isLost } from './polynomial';
 

@@ -1,6 +1,7 @@
 // The questions that one run asked about names. The run stays true for as long as they get the same answers.
+import { cached } from '../syntax/cached';
 import type { Declaration, FunctionDeclaration } from '../syntax/ir';
-import { type Names, cached } from './names';
+import { type Names } from './names';
 
 type Answer = boolean | string | readonly Declaration[];
 

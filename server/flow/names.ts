@@ -1,15 +1,11 @@
 // Which declarations a name stands for, across the files of a project.
 import { erasedTypes, headerNamespace } from '../../model/reference-names';
+import { cached } from '../syntax/cached';
 import type { Declaration, FunctionDeclaration, Sources } from '../syntax/ir';
 import { textureNames } from './cuda/declarations';
 
 /** Files searched for one definition or one function's callers; a name in more is too common to follow. */
 const maxFilesSearched = 48;
-
-export function cached<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as V;
-}
 
 export function isHeader(path: string): boolean {
   return !/\.(cu|cpp|cc|cxx|c)$/i.test(path);

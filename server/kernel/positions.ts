@@ -1,5 +1,5 @@
 import type { SourcePosition } from '../../model/launch';
-import { cached } from '../flow/names';
+import { cached } from '../syntax/cached';
 import type { Sources } from '../syntax/ir';
 import { Lines } from '../syntax/lines';
 import type { Location } from '../syntax/location';

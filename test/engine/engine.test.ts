@@ -126,6 +126,13 @@ describe('code past a limit', () => {
     expect(rulesOf(deep + program() + setUp('load'))).toEqual(['not-analysed', 'missing-half-texel']);
   });
 
+  test('a chain of 5,000 callers hides no finding', () => {
+    const chain = Array.from({ length: 5000 }, (_, level) => `void f${level + 1}() { f${level}(); }\n`);
+    expect(rulesOf(program().replace('int main()', 'void f0()') + chain.join('') + setUp('load'))).toEqual([
+      'missing-half-texel',
+    ]);
+  });
+
   test('calls that double at each of 40 levels hide no finding', () => {
     const levels = Array.from({ length: 40 }, (_, level) => `void f${level + 1}() { f${level}(); f${level}(); }\n`);
     const calls = `void f0() {}\n${levels.join('')}`;

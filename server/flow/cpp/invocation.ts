@@ -1,9 +1,10 @@
 // Running a function's body in place of its call.
+import { cached } from '../../syntax/cached';
 import type { Block, Call, FunctionDeclaration, Span, Type, Variable } from '../../syntax/ir';
 import { choose, narrow } from '../choices';
 import { never } from '../logic';
 import { type Frame, type Machine, newFrame } from '../machine';
-import { callName, cached } from '../names';
+import { callName } from '../names';
 import { concernsTextures, holdsTextures } from '../reach';
 import { dereference, read } from '../store';
 import { type ResolvedType, pointerTo } from '../types';
@@ -17,7 +18,7 @@ import { resolveType } from './type-resolution';
 import { callUnknown } from './unknown-code';
 import { localPlace } from './variables';
 
-const maxCallDepth = 40;
+export const maxCallDepth = 40;
 /** Identifiers in a function that is read although it has nothing to do with textures. */
 const smallFunction = 48;
 

@@ -1,8 +1,9 @@
 // Finding declarations from inside a function: in classes and their bases, and in namespaces.
+import { cached } from '../../syntax/cached';
 import type { Declaration, Name, RecordDeclaration, Variable } from '../../syntax/ir';
 import { cudaFields } from '../cuda/declarations';
 import type { Context, Machine } from '../machine';
-import { cached, ownerOf } from '../names';
+import { ownerOf } from '../names';
 import { type RecordType, type ResolvedType, components, noBindings, unknownType } from '../types';
 import { isTuple, tupleField } from './containers';
 import { resolveType } from './type-resolution';

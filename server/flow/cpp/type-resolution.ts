@@ -1,9 +1,9 @@
 // From a type as written to the type that it stands for.
+import { cached } from '../../syntax/cached';
 import type { Declaration, Expression, Name, NamePart, RecordDeclaration, Type } from '../../syntax/ir';
 import { cudaType } from '../cuda/declarations';
 import { isFromHeader, originalName } from '../cuda/migrated';
 import { type Context, type Machine, newFrame } from '../machine';
-import { cached } from '../names';
 import { type RecordType, type ResolvedType, builtInType, intType, noBindings, pointerTo, unknownType } from '../types';
 import { constantOf } from '../values';
 import { tupleOf } from './containers';

@@ -1,9 +1,9 @@
 // What a name in an expression stands for, and how variables come to be.
+import { cached } from '../../syntax/cached';
 import type { Declaration, Enumeration, Name, Variable } from '../../syntax/ir';
 import { constants, isCudaRecord, isReference } from '../cuda/declarations';
 import { always } from '../logic';
 import { type Context, type Machine, type Scope, newFrame } from '../machine';
-import { cached } from '../names';
 import { concernsTextures } from '../reach';
 import { addressOf, dereference, read } from '../store';
 import { type ResolvedType, boolType, intType, unknownType, type Bindings } from '../types';

@@ -1,9 +1,9 @@
 // Descriptors that CUDA reads before they are complete, or that change after it has read them.
+import { cached } from '../../syntax/cached';
 import type { Call, Span } from '../../syntax/ir';
 import { variantsOf } from '../choices';
 import type { Incident } from '../facts';
 import type { Frame, Machine } from '../machine';
-import { cached } from '../names';
 import { fieldOf } from '../store';
 import { type Argument, type Place, type Value, constantOf } from '../values';
 import { pointee } from './memory';

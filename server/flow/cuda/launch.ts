@@ -1,4 +1,5 @@
 // A kernel launch: the kernel's body runs once, for a thread whose indexes are symbols.
+import { cached } from '../../syntax/cached';
 import type { Call } from '../../syntax/ir';
 import { optionsOf, under } from '../choices';
 import { amountOf } from '../cpp/containers';
@@ -8,7 +9,6 @@ import { type Resolved, resolveCall } from '../cpp/overloads';
 import { resolveType } from '../cpp/type-resolution';
 import { callUnknown } from '../cpp/unknown-code';
 import type { ActiveLaunch, Machine } from '../machine';
-import { cached } from '../names';
 import type { Polynomial } from '../polynomial';
 import { holdsTextures, texturesIn } from '../reach';
 import { fieldOf, load, read } from '../store';
@@ -17,7 +17,6 @@ import { type Argument, type Value, fieldsOf, numberOf, zero } from '../values';
 import { infer } from './inferred';
 
 const axes = components.slice(0, 3);
-
 
 export function launchKernel(
   machine: Machine,
@@ -40,11 +39,11 @@ export function launchKernel(
           ),
         ].some((id) => machine.lookups.leadsToTextures(resolved.context.unit, id)) || values.some(holdsTextures);
       if (!isRelevant) return;
-      
+
       const isSkipped = isTooCostly(machine, resolved.declaration) || isRepeat(machine, resolved, values);
       if (isSkipped) for (const object of values.flatMap((each) => texturesIn(each))) object.isFetched = true;
       if (isSkipped && machine.loopDepth > 0) return;
-      
+
       const launch = runOnDevice(
         machine,
         resolved,
@@ -53,7 +52,7 @@ export function launchKernel(
         call,
         () => isSkipped || invoke(machine, resolved, given, { call, callee: value.callee }),
       );
-      
+
       if (launch.fetches.length > 0)
         given.forEach((argument, index) => noticeHostMemory(machine, values[index]!, argument, call));
     });
