@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { hasGpu } from '../test/runner/launches';
 import programSource from './capture.cu?raw';
-import { median, medianMilliseconds, report } from './report';
+import { median, medianMilliseconds, report, verdict } from './report';
 
 const turns = 3;
 
@@ -36,14 +36,16 @@ export async function benchCapture(scratch: string): Promise<void> {
   const wanted = ['--kernel=probe', `--output=${program}.texelcapture`];
 
   const alone = (await measure([program, 'launches'])).launch;
-  const overhead = async (...options: string[]): Promise<string> => {
+  const reportOverhead = async (what: string, ...options: string[]): Promise<void> => {
     const { launch } = await measure(captured('launches', ...options));
-    return `${launch.toFixed(2)} µs, against ${alone.toFixed(2)} µs alone`;
+    const goal = verdict('2 µs more', launch - alone <= 2);
+    report(`capture: a launch ${what}`, `${launch.toFixed(2)} µs`, `${alone.toFixed(2)} µs alone`, goal);
   };
-  report('capture: a launch before the captured one', await overhead(...wanted, '--launch=100000'));
-  report('capture: a launch under --check', await overhead('--check'));
+  await reportOverhead('before the captured one', ...wanted, '--launch=100000');
+  await reportOverhead('under --check', '--check');
 
   const volume = await measure(captured('volume', ...wanted));
-  report('capture: a 512 MB volume stops the program for', `${(volume.launch / 1e6).toFixed(2)} s`);
-  report('capture: that whole command', `${volume.whole}, against ${(await measure([program, 'volume'])).whole} alone`);
+  const stopped = volume.launch / 1e6;
+  report('capture: a 512 MB volume stops the program for', `${stopped.toFixed(2)} s`, '', verdict('3 s', stopped < 3));
+  report('capture: that whole command', volume.whole, `${(await measure([program, 'volume'])).whole} alone`);
 }

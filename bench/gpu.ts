@@ -8,7 +8,7 @@ import type { Backend, RunSummary } from '../model/trace';
 import type { Runner } from '../native/runner-client';
 import { bufferOf, hasGpu, kernelOf, launchOf, newRunner, sourceOf, textureOf } from '../test/runner/launches';
 import peerSource from './gpu-peer.cu?raw';
-import { medianMilliseconds, report } from './report';
+import { advantage, medianMilliseconds, report, verdict } from './report';
 import { megabytesOf } from './usage';
 
 const megabyte = 2 ** 20;
@@ -70,12 +70,14 @@ async function liveOnGpu(runner: Runner, scratch: string): Promise<void> {
   const peer = await withNvcc(scratch);
   report(
     'GPU, 1024²: kernel edit to frame',
-    `${edit.toFixed(1)} ms; nvcc ${peer.toFixed(0)} ms (${(peer / edit).toFixed(1)}×)`,
+    `${edit.toFixed(1)} ms`,
+    `nvcc ${peer.toFixed(0)} ms`,
+    `${verdict('80 ms', edit <= 80)}; ${advantage(edit, peer, 15)}`,
   );
   const setting = await medianMilliseconds(101, (turn) =>
     frame(runner, 'gpu', shear(1024), square(1024, settingOf(turn))),
   );
-  report('GPU, 1024²: changed setting to frame', `${setting.toFixed(1)} ms`);
+  report('GPU, 1024²: changed setting to frame', `${setting.toFixed(1)} ms`, '', verdict('10 ms', setting <= 10));
 }
 
 async function rerunsOn(backend: Backend, runner: Runner): Promise<void> {
@@ -117,7 +119,12 @@ async function liveOnCpu(runner: Runner): Promise<void> {
     ['25 fetches', blur(256)],
   ] as const) {
     const setting = await medianMilliseconds(3, () => frame(runner, 'cpu', statements, square(256)));
-    report(`CPU, 256², ${what} a thread: rerun to frame`, `${setting.toFixed(0)} ms`);
+    report(
+      `CPU, 256², ${what} a thread: rerun to frame`,
+      `${setting.toFixed(0)} ms`,
+      '',
+      verdict('1 s', setting < 1000),
+    );
   }
 }
 
