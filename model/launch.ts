@@ -117,7 +117,7 @@ export interface LaunchTexture extends TextureDescription {
 
 export type Dimensions = readonly [number, number, number];
 
-export const originKinds = ['inferred', 'default', 'user', 'captured'] as const;
+const originKinds = ['inferred', 'default', 'user', 'captured'] as const;
 
 export interface Origin {
   readonly kind: (typeof originKinds)[number];

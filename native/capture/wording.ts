@@ -8,7 +8,7 @@ import { describeType } from '../../model/validity';
 import type { CapturedObject } from './format';
 import type { SeenKernel } from './observer';
 
-export function describeSize([x, y, z]: Dimensions): string {
+function describeSize([x, y, z]: Dimensions): string {
   return (z > 1 ? [x, y, z] : y > 1 ? [x, y] : [x]).join(' × ');
 }
 

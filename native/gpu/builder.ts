@@ -39,7 +39,7 @@ export function* deviceCompilers(settings: RunnerSettings, kind: 'nvrtc' | 'nvcc
 }
 
 /** A driver loads binaries from compilers up to the end of its own major version. */
-export function driverAccepts(driverVersion: number, compilerVersion: number): boolean {
+function driverAccepts(driverVersion: number, compilerVersion: number): boolean {
   return Math.floor(compilerVersion / 1000) <= Math.floor(driverVersion / 1000);
 }
 

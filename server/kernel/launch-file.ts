@@ -30,7 +30,7 @@ export const launchFileSchema = v.strictObject({
 type Entry = v.InferOutput<typeof launchFileSchema>['launches'][number];
 
 /** The nearest launch file in the source's folder or above it, looking no higher than `top`. */
-export function findLaunchFile(source: string, top?: string): string | undefined {
+function findLaunchFile(source: string, top?: string): string | undefined {
   const folder = path.dirname(source);
   const candidate = path.join(folder, launchFileName);
   if (existsSync(candidate)) return candidate;

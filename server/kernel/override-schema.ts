@@ -20,7 +20,7 @@ const data = v.variant('kind', [
 ]);
 
 /** A pattern for paths, and the schema of the values there. */
-export const overrideSchemas: readonly (readonly [RegExp, v.GenericSchema])[] = Object.entries({
+const overrideSchemas: readonly (readonly [RegExp, v.GenericSchema])[] = Object.entries({
   '(grid|block|(textures|buffers)\\..+\\.size)': dimensions,
   '(grid|block|(textures|buffers)\\..+\\.size)\\.[012]': length,
   sharedBytes: count,

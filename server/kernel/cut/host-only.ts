@@ -55,7 +55,7 @@ function declaresLocally(scope: Declaration | undefined, id: string): boolean {
 }
 
 /** The name of the host library's type that `type` is or points to, if it does. */
-export function hostTypeIn(type: Type, scope: Declaration, unit: Unit, seen = new Set<Type>()): string | undefined {
+function hostTypeIn(type: Type, scope: Declaration, unit: Unit, seen = new Set<Type>()): string | undefined {
   if (seen.has(type)) return undefined;
   seen.add(type);
   if (type.kind === 'pointerType' || type.kind === 'referenceType') return hostTypeIn(type.to, scope, unit, seen);
