@@ -216,3 +216,13 @@ test('a default argument keeps its braces', () => {
   const values = declared?.kind === 'function' ? declared.parameters.map(({ value }) => print(value)) : [];
   expect(values).toEqual(['{}', '{1, {n}}', '{.a=2}', '0']);
 });
+
+test.each(['sizeof(T) == 4', 'requires(T a) { a.x; { a + a } -> Same<T>; }', 'Small<T> && requires { T::size; }'])(
+  'the concept %s is one declaration',
+  (constraint) => {
+    const concept = `template <class T> concept Texel = ${constraint};`;
+    const source = sourceOf(`${concept}\nint after;`);
+    expect(source.declaring('Texel').map(({ span }) => span.text())).toEqual([concept]);
+    expect(source.declaring('after')).toHaveLength(1);
+  },
+);

@@ -23,6 +23,8 @@ describe('macros', () => {
     ['#define P(rest...) p(0 __VA_OPT__(,) rest)\nP() P(1)', 'p ( 0 ) p ( 0 , 1 )'],
     ['#define A 1\nA\n#undef A\nA', '1 A'],
     ['#define A 1 \\\r\n + /* x\r\n */ 2 // y\r\nA', '1 + 2'],
+    ['#define A 1\n#pragma push_macro("A")\n#undef A\nA\n#pragma pop_macro("A")\nA', 'A 1'],
+    ['#pragma push_macro("A")\n#define A 1\nA\n#pragma pop_macro("A")\nA\n#pragma pop_macro("A")\nA', '1 A A'],
     ['#define M -\n-M-', '- - -'],
     ['#define F(a, b) a\nF(1) F(2', 'F ( 1 ) F ( 2'],
     ['/*\n#define A 1\n*/ A "A"', 'A "A"'],

@@ -1,4 +1,13 @@
-import type { Declaration, Name, RecordDeclaration, Specifier, TemplateParameter, Type, Variable } from '../ir';
+import type {
+  Declaration,
+  Expression,
+  Name,
+  RecordDeclaration,
+  Specifier,
+  TemplateParameter,
+  Type,
+  Variable,
+} from '../ir';
 import type { Range } from '../location';
 import { lowerArguments, lowerExpression } from './lower-expression';
 import { constructorArgumentsIn, lowerFunction } from './lower-function';
@@ -25,7 +34,7 @@ type Common = Pick<
 const declarationNodes = new Set(
   `declaration field_declaration function_definition type_definition alias_declaration template_declaration
    friend_declaration struct_specifier class_specifier union_specifier enum_specifier using_declaration
-   static_assert_declaration namespace_alias_definition`.split(/\s+/),
+   static_assert_declaration namespace_alias_definition concept_definition`.split(/\s+/),
 );
 
 export function isDeclaration(node: SyntaxNode): boolean {
@@ -53,6 +62,8 @@ export function lowerDeclaration(context: Lowering, node: SyntaxNode, outer?: Wr
       const type = lowerTypeDescriptor(context, field(node, 'type') ?? node);
       return [{ kind: 'alias', ...commonParts(context, node, field(node, 'name'), wrapping), type }];
     }
+    case 'concept_definition':
+      return [lowerConcept(context, node, wrapping)];
     case 'struct_specifier':
     case 'class_specifier':
     case 'union_specifier':
@@ -78,6 +89,14 @@ function withSemicolon({ origin }: Lowering, range: Range): Range {
   return origin.text[range.end - 1] !== ';' && semicolon.test(origin.text)
     ? { ...range, end: semicolon.lastIndex }
     : range;
+}
+
+/** To analysis, a concept is a constant whose value is not known. */
+function lowerConcept(context: Lowering, node: SyntaxNode, wrapping: Wrapping): Variable {
+  const common = commonParts(context, node, field(node, 'name'), wrapping, ['constexpr']);
+  const { span } = common.name;
+  const value: Expression = { kind: 'opaque', span: spanOf(context, node.children.at(-1) ?? node), parts: [] };
+  return { kind: 'variable', ...common, type: { kind: 'unknownType', span }, value, declarator: span };
 }
 
 function lowerDeclarators(context: Lowering, node: SyntaxNode, wrapping: Wrapping): Declaration[] {

@@ -1,8 +1,9 @@
 import { isReservedForCuda } from '../dialect';
 import { limits } from '../limits';
+import { appendTo } from '../multimap';
 import { isHostOnly, type Assumptions } from './assumptions';
 import { evaluateCondition } from './condition';
-import { headerNameIn, type Directive, type HeaderName } from './directive';
+import { Directive, headerNameIn, type HeaderName } from './directive';
 import { Expander, type MacroLookup } from './expander';
 
 /** What the preprocessor needs to know of the files around the one that it reads. */
@@ -71,6 +72,8 @@ class Run {
   private readonly entered = new Map<string, readonly Directive[]>();
   private readonly open = new Set<string>();
   private readonly onlyOnce = new Set<string>();
+  /** What each `#pragma push_macro` saved: the directive that restores it. */
+  private readonly pushed = new Map<string, Directive[]>();
   private work = 0;
   private isDone = false;
   private currentInclude: Directive | undefined;
@@ -114,8 +117,18 @@ class Run {
     if (directive.isArm) return this.chooseArm(directive);
     if (directive.keyword === 'define' || directive.keyword === 'undef') this.change(directive);
     else if (directive.isInclude) this.include(directive);
-    else if (directive.keyword === 'pragma' && directive.subject === 'once') this.onlyOnce.add(directive.file);
+    else if (directive.keyword === 'pragma') this.pragma(directive);
     return directive;
+  }
+
+  private pragma({ file, subject, text }: Directive): void {
+    if (subject === 'once') this.onlyOnce.add(file);
+    const name = subject.endsWith('_macro') ? /"(\w+)"/.exec(text)?.[1] : undefined;
+    if (name === undefined) return;
+    if (subject === 'push_macro')
+      appendTo(this.pushed, name, this.macros.get(name) ?? new Directive('', 0, 0, '', 'undef', name));
+    const saved = subject === 'pop_macro' && this.pushed.get(name)?.pop();
+    if (saved) this.change(saved);
   }
 
   private chooseArm(first: Directive): Directive | undefined {
