@@ -1,9 +1,10 @@
 // Who calls a device function, found by name.
+import { cached } from '../syntax/cached';
 import type { Call, Declaration, FunctionDeclaration } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import { captureObstacle } from './captures';
 import type { Code } from './code';
-import { cached, DisjointSets, distinct } from './collections';
+import { DisjointSets, distinct } from './collections';
 import { callOperator, functorCalls } from './functors';
 import { isTemplateParameter, localAt, meaningsOf, qualifiedName, recordsOf } from './lookup';
 import { unreadPastes } from './pastes';

@@ -1,6 +1,7 @@
+import { cached } from '../syntax/cached';
 import type { Declaration, SourceFile, Sources } from '../syntax/ir';
 import type { Location } from '../syntax/location';
-import { cached, distinct } from './collections';
+import { distinct } from './collections';
 import { type NamedNode, type Place, placesNamed, wordsOf } from './places';
 import { type FileText, textOf } from './file-text';
 

@@ -1,15 +1,3 @@
-interface Store<Key, Value> {
-  has(key: Key): boolean;
-  get(key: Key): Value | undefined;
-  set(key: Key, value: Value): unknown;
-}
-
-/** The value under `key`, made and stored on first use. */
-export function cached<Key, Value>(store: Store<Key, Value>, key: Key, make: () => Value): Value {
-  if (!store.has(key)) store.set(key, make());
-  return store.get(key) as Value;
-}
-
 export function distinct<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }

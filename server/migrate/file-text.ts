@@ -6,9 +6,9 @@ import type {
   SourceFile,
   Written,
 } from '../syntax/ir';
+import { cached } from '../syntax/cached';
 import { lastAtOrBefore } from '../syntax/lines';
 import type { Location } from '../syntax/location';
-import { cached } from './collections';
 
 export function covers(outer: Location, offset: number): boolean {
   return outer.start <= offset && offset < outer.end;

@@ -1,10 +1,11 @@
 // Creates or completes the binding header, and includes it where it is needed.
 import path from 'node:path';
 import { isInside } from '../project/find-files';
+import { cached } from '../syntax/cached';
 import type { ConditionalArm } from '../syntax/ir';
 import type { Location, TextEdit } from '../syntax/location';
 import type { Code } from './code';
-import { cached, distinct } from './collections';
+import { distinct } from './collections';
 import { armsAround } from './conditions';
 import type { FileText } from './file-text';
 import bindings from './header/bindings.h?raw';

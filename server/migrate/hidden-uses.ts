@@ -1,8 +1,9 @@
 // Uses of a reference that the IR does not have, in code that did not parse or in a macro whose use was not seen.
 import { legacyFunctions } from '../../model/reference-names';
+import { cached } from '../syntax/cached';
 import type { Location } from '../syntax/location';
 import type { Code } from './code';
-import { cached, distinct } from './collections';
+import { distinct } from './collections';
 import { covers } from './file-text';
 import type { Holder } from './holders';
 import { unreadPastes } from './pastes';

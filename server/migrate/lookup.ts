@@ -1,8 +1,9 @@
 // C++ name lookup, as far as telling one declaration of a name from another needs it.
+import { cached } from '../syntax/cached';
 import type { Declaration, Name, RecordDeclaration, Statement, Type, Using } from '../syntax/ir';
 import type { IrNode } from '../syntax/walk';
 import type { Code } from './code';
-import { cached, distinct } from './collections';
+import { distinct } from './collections';
 import { type Place, placeOf } from './places';
 
 /** A name to look up. A leading empty qualifier is `::`. */

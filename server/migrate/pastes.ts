@@ -1,10 +1,10 @@
 // Names that `##` may put together in a macro whose expansions the IR does not have, as when a list is included
 // inside a function.
 import { fetchFunctions } from '../../model/fetch-functions';
+import { cached } from '../syntax/cached';
 import type { MacroDefinition } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import type { Code } from './code';
-import { cached } from './collections';
 import type { FileText } from './file-text';
 import { contains } from './places';
 import { declarationsUsing, isUsed, keyOf, pastedUpTo, startOf, type Unread } from './spelling';

@@ -1,7 +1,7 @@
 // IR nodes with their way up. A declaration keeps its identity across edits, so its index is built once.
+import { cached } from '../syntax/cached';
 import type { Call, Declaration, Expression, FunctionDeclaration, Name } from '../syntax/ir';
 import { type IrNode, walk } from '../syntax/walk';
-import { cached } from './collections';
 
 export interface Place<Node extends IrNode = IrNode> {
   readonly node: Node;

@@ -1,8 +1,8 @@
 // How each reference is ported. Every choice starts at its best, and only ever falls.
+import { cached } from '../syntax/cached';
 import type { Location, TextEdit } from '../syntax/location';
 import type { Obstacle } from './call-graph';
 import type { Code } from './code';
-import { cached } from './collections';
 import type { Groups } from './groups';
 import type { Section } from './header';
 import type { Holder } from './holders';

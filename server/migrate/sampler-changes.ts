@@ -1,8 +1,9 @@
 // The code that may change a reference's sampler fields: under its name, or through anything that could stand for it.
 import { erasedTypes } from '../../model/reference-names';
+import { cached } from '../syntax/cached';
 import type { Declaration, Expression } from '../syntax/ir';
 import type { Code } from './code';
-import { cached, distinct } from './collections';
+import { distinct } from './collections';
 import type { Holder } from './holders';
 import { samplerFields } from './legacy-api';
 import { innermost, legacyTypesAt } from './legacy-types';

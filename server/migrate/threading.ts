@@ -1,10 +1,11 @@
 // Passes each reference's object from the launch, through the kernel and its helpers, to the fetch.
+import { cached } from '../syntax/cached';
 import type { Call, Declaration, FunctionDeclaration, Span } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import type { CallGraph, Family, Obstacle } from './call-graph';
 import { addCaptures, captureObstacle, type Need } from './captures';
 import type { Code } from './code';
-import { cached, distinct } from './collections';
+import { distinct } from './collections';
 import { type Condition, conditionsAt, guardFor } from './conditions';
 import { hiddenUsesOf } from './hidden-uses';
 import { declaredAt, type Holder } from './holders';
