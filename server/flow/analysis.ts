@@ -137,7 +137,9 @@ export class Analysis {
       fillers.some((run) => run.root.name.id === 'main') &&
       root.name.id !== 'main' &&
       this.callersOf(root).length === 0;
-    return isUnused ? [...fillers, ...this.usersOf(slot).map((user) => this.run(user))] : fillers;
+    if (!isUnused) return fillers;
+    const makers = this.usersOf(slot).filter(({ mentions }) => !creationNames.isDisjointFrom(mentions));
+    return [...fillers, ...makers.map((maker) => this.run(maker))];
   }
 
   /** Runs that may store a texture or an array in a slot. */

@@ -13,7 +13,7 @@ const maxVariants = 48;
 /** The options of a value that the current path allows. */
 export function optionsOf(machine: Machine, value: Value): readonly Option<Definite>[] {
   if (value.kind !== 'choice') return [{ guard: always, value }];
-  return value.options.filter(({ guard }) => machine.logic.and(guard, machine.path) !== never);
+  return value.options.filter(({ guard }) => machine.logic.overlaps(guard, machine.path));
 }
 
 /** Drops the options that the current path rules out. */
@@ -23,7 +23,7 @@ export function narrow(machine: Machine, value: Value): Value {
   const options = optionsOf(machine, value);
   const [first] = options;
   if (!first) return machine.unknown('value', value.type);
-  const staysAGuess = logic.isGuess(first.guard) && logic.without(path, first.guard) !== never;
+  const staysAGuess = logic.isGuess(first.guard) && !logic.implies(path, first.guard);
   if (options.length === 1 && !staysAGuess) return first.value;
   return options.length === value.options.length ? value : { kind: 'choice', type: first.value.type, options };
 }
@@ -148,7 +148,7 @@ export function variantsOf<T>(machine: Machine, build: (pick: Picker) => T): Opt
       value: (value) =>
         value.kind === 'choice' ? (pick.among(value.options) ?? machine.opaque('value', value.type)) : value,
       among(all) {
-        const options = all.filter((option) => logic.and(option.guard, machine.path) !== never);
+        const options = all.filter((option) => logic.overlaps(option.guard, machine.path));
         let index = script[taken.length];
         if (index === undefined) {
           index = options.length > 1 && scripts.length + options.length > maxVariants ? -1 : 0;

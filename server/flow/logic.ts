@@ -16,6 +16,9 @@ export class Exhausted extends Error {}
  */
 const sourceBits = { test: 0, thread: 1, guess: 2, constant: 2 | 4 } as const;
 
+/** Stands for a conjunction that is only known to be possible. */
+const notBuilt = -1;
+
 const maxNodes = 2 ** 17;
 const maxWork = 1_000_000;
 
@@ -76,7 +79,7 @@ export class Logic {
     if (a > b) return this.and(b, a);
     if (this.negations[a] === b) return never;
     const seen = this.slotOf(a, b);
-    if (this.conjunctions[seen] === a && this.conjunctions[seen + 1] === b) return this.conjunctions[seen + 2]!;
+    if (this.holds(seen, a, b) && this.conjunctions[seen + 2] !== notBuilt) return this.conjunctions[seen + 2]!;
     if (++this.work > maxWork) throw new Exhausted();
     const top = Math.max(this.nodes.variableOf(a), this.nodes.variableOf(b));
     const aSplits = this.nodes.variableOf(a) === top;
@@ -87,11 +90,29 @@ export class Logic {
       low,
       this.and(aSplits ? this.nodes.highOf(a) : a, bSplits ? this.nodes.highOf(b) : b),
     );
-    const slot = this.slotOf(a, b);
-    this.conjunctions[slot] = a;
-    this.conjunctions[slot + 1] = b;
-    this.conjunctions[slot + 2] = result;
-    return result;
+    return this.remember(a, b, result);
+  }
+
+  /** Whether both can hold at once. Unlike `and`, it stops at the first way and builds nothing. */
+  overlaps(a: Guard, b: Guard): boolean {
+    if (a === never || b === never || this.negations[a] === b) return false;
+    if (a === b || a === always || b === always) return true;
+    if (a > b) return this.overlaps(b, a);
+    const seen = this.slotOf(a, b);
+    if (this.holds(seen, a, b)) return this.conjunctions[seen + 2] !== never;
+    if (++this.work > maxWork) throw new Exhausted();
+    const { nodes } = this;
+    const aSplits = nodes.variableOf(a) >= nodes.variableOf(b);
+    const bSplits = nodes.variableOf(b) >= nodes.variableOf(a);
+    const isPossible =
+      this.overlaps(aSplits ? nodes.lowOf(a) : a, bSplits ? nodes.lowOf(b) : b) ||
+      this.overlaps(aSplits ? nodes.highOf(a) : a, bSplits ? nodes.highOf(b) : b);
+    this.remember(a, b, isPossible ? notBuilt : never);
+    return isPossible;
+  }
+
+  implies(a: Guard, b: Guard): boolean {
+    return a === b || !this.overlaps(a, this.not(b));
   }
 
   or(a: Guard, b: Guard): Guard {
@@ -140,6 +161,17 @@ export class Logic {
     this.work = 0;
     this.conjunctions = new Int32Array(3 * 256);
     this.nodeLimit = 2 * maxNodes;
+  }
+
+  private holds(slot: number, a: Guard, b: Guard): boolean {
+    return this.conjunctions[slot] === a && this.conjunctions[slot + 1] === b;
+  }
+
+  private remember(a: Guard, b: Guard, conjunction: Guard): Guard {
+    const slot = this.slotOf(a, b);
+    this.conjunctions[slot] = a;
+    this.conjunctions[slot + 1] = b;
+    return (this.conjunctions[slot + 2] = conjunction);
   }
 
   private slotOf(a: Guard, b: Guard): number {

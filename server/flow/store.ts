@@ -3,7 +3,7 @@ import type { Span } from '../syntax/ir';
 import { choose, mapOptions, narrow, optionsOf, under } from './choices';
 import { noticeRead, noticeWrite } from './cuda/descriptor-watch';
 import type { PointerFact } from './facts';
-import { type Guard, always, never } from './logic';
+import { type Guard, always } from './logic';
 import type { Machine } from './machine';
 import { Polynomial } from './polynomial';
 import { loseTrack, texturesIn, doubt } from './reach';
@@ -157,8 +157,7 @@ export function write(machine: Machine, place: Place, value: Value, at?: Span): 
     if (value.kind === 'pointer') value.target.cell.hasEscaped = true;
   } else if (slot?.isOwner) for (const object of texturesIn(value)) object.isOwned = true;
   if (at && machine.watches.size > 0) noticeWrite(machine, place, value, at);
-  const isTotal =
-    machine.path === cell.born || logic.without(logic.and(cell.born, machine.alive), machine.path) === never;
+  const isTotal = machine.path === cell.born || logic.implies(logic.and(cell.born, machine.alive), machine.path);
   cell.value = replaced(machine, cell.value, place, 0, value, isTotal ? always : machine.path);
 }
 

@@ -23,7 +23,7 @@ export function combineOptions(
   const pairs = optionsOf(machine, a).flatMap((left) =>
     optionsOf(machine, b).flatMap((right) => {
       const guard = logic.and(left.guard, right.guard);
-      return logic.and(guard, path) === never ? [] : [{ guard, value: combine(left.value, right.value) }];
+      return !logic.overlaps(guard, path) ? [] : [{ guard, value: combine(left.value, right.value) }];
     }),
   );
   return choose(machine, pairs);

@@ -62,7 +62,7 @@ export function destroyObject(machine: Machine, handle: Value, call: Call, isSur
     }
     if (texture.isSurface !== isSurface) {
       machine.facts.incidents.push({ kind: 'badHandle', problem: 'wrongKind', at: call.span, name: texture.name });
-    } else if (logic.without(here, object.surelyReleased) === never) {
+    } else if (logic.implies(here, object.surelyReleased)) {
       machine.facts.incidents.push({
         kind: 'usedAfterRelease',
         at: call.span,
@@ -118,7 +118,7 @@ export function leaks(machine: Machine, results: readonly Value[]): Incident[] {
       return isKept && !machine.isWholeProgram
         ? []
         : [{ ...leak, fate: isKept ? 'kept' : 'lost', scopeEnd: object.isOverwritten ? undefined : object.scopeEnd }];
-    const bypass = object.bypasses.find(({ guard }) => logic.and(guard, remaining) !== never && !logic.isGuess(guard));
+    const bypass = object.bypasses.find(({ guard }) => logic.overlaps(guard, remaining) && !logic.isGuess(guard));
     return bypass && !isKept ? [{ ...leak, fate: 'skipped', exit: bypass.at, scopeEnd: object.scopeEnd }] : [];
   });
 }
