@@ -68,10 +68,11 @@ export class MacroGraph {
   private forEachList(line: string, visit: (macros: string[], name: string) => unknown): void {
     const summary = summarizeMacro(line);
     if (!summary) return;
-    for (const word of new Set(summary.words)) {
-      if (!this.macrosSpelling.has(word)) this.macrosSpelling.set(word, []);
-      visit(this.macrosSpelling.get(word)!, summary.name);
-    }
+    for (const word of new Set(summary.words))
+      visit(
+        cached(this.macrosSpelling, word, () => []),
+        summary.name,
+      );
     for (const pieces of summary.pastes) {
       const key = pieces.join('#');
       // A bare `a##b` is a general tool, which gets nested to join three pieces.

@@ -49,9 +49,15 @@ export class Document {
 
   /** `root` gives the translation unit whose macros it is read with. */
   reading(root: () => string): Reading {
-    const { path, surroundings } = this;
-    this.plan ??= planFile({ path, root: root() }, surroundings);
-    return (this.current ??= new Reading(path, this.content, this.plan, this.host()));
+    if (this.current) return this.current;
+    const { path, surroundings, plan } = this;
+    const makePlan = (): Plan => {
+      const made = plan ?? planFile({ path, root: root() }, surroundings);
+      if (reading === this.current) this.plan = made;
+      return made;
+    };
+    const reading = new Reading(path, this.content, makePlan, this.host());
+    return (this.current = reading);
   }
 
   readings(root: () => string, inclusions: () => readonly Inclusion[]): readonly Reading[] {

@@ -17,6 +17,7 @@ const plus = 0x2b;
 const minus = 0x2d;
 const dot = 0x2e;
 const slash = 0x2f;
+const semicolon = 0x3b;
 const backslash = 0x5c;
 const byteOrderMark = 0xfeff;
 const noBreakSpace = 0xa0;
@@ -26,6 +27,8 @@ function tableOf(pattern: RegExp): Uint8Array {
 }
 
 const wordCharacters = tableOf(/[\w$]/);
+/** All but what starts a word, a number, a literal or a comment, and `;`. */
+const passedOver = tableOf(/[^\w$"'/;]/);
 const laterOperatorCharacters = tableOf(/[-+<>=&|:#.*]/);
 const exponentMarks = tableOf(/[eEpP]/);
 const longOperator = /<<=|>>=|\.\.\.|->\*?|::|##|\+\+|--|<<|>>|&&|\|\||\.\*|[-+*/%&|^<>=!]=/y;
@@ -96,6 +99,23 @@ export class Lexer {
   nextAmong(stops: RegExp): boolean {
     stops.lastIndex = this.end;
     return this.readTokenAt(stops.test(this.source) ? Math.min(stops.lastIndex - 1, this.limit) : this.limit);
+  }
+
+  /** Moves to the next word or `;`. Like `nextAmong`, it does not keep `startsLine` and `spaced` true. */
+  nextWordOrSemicolon(): boolean {
+    const { source, limit } = this;
+    for (let at = this.end; at < limit;) {
+      const code = source.charCodeAt(at);
+      if (code < 128 ? passedOver[code] === 1 : !isWordCharacter(code)) {
+        at++;
+        continue;
+      }
+      this.start = at;
+      this.end = at = Math.min(this.scanToken(at), limit);
+      if (this.kind === 'word' || code === semicolon) return true;
+    }
+    this.seek(limit);
+    return false;
   }
 
   /** Moves ahead to the token or comment with the mark at `offset`. No comment or literal may lie before it. */
@@ -231,7 +251,8 @@ export function lex(text: string, start = 0, end = text.length): Lexeme[] {
 
 export function wordsIn(text: string, start = 0, end = text.length): Set<string> {
   const words = new Set<string>();
-  for (const lexer = new Lexer(text, start, end); lexer.next();) if (lexer.kind === 'word') words.add(lexer.text);
+  for (const lexer = new Lexer(text, start, end); lexer.nextWordOrSemicolon();)
+    if (lexer.kind === 'word') words.add(lexer.text);
   return words;
 }
 

@@ -31,7 +31,7 @@ export function readEveryArm(main: Reading, inclusions: readonly Inclusion[], ho
     const skipped = new Set<Directive>();
     const onArm = (arm: Directive, isTaken: boolean): void => void (isTaken ? taken : skipped).add(arm);
     const plan = planFile({ path, ...inclusion, assumptions, onArm }, surroundings);
-    const reading = known ?? new Reading(path, text, plan, sharingHost);
+    const reading = known ?? new Reading(path, text, () => plan, sharingHost);
     if (!readings.some((other) => readAlike(reading, other))) readings.push(reading);
     const macros = new Set(reading.map.expanded.pieces.flatMap((piece) => piece.call?.macros ?? []));
     for (const macro of macros) for (const token of macro.body) words.add(token.text);

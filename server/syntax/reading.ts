@@ -34,19 +34,24 @@ export interface ReadingHost {
   split(map: SourceMap): readonly Chunk[];
 }
 
-/** A file under one plan of its directives. Nothing is expanded or parsed until it is asked for. */
+/** A file under one plan of its directives. Nothing is planned, expanded or parsed until it is asked for. */
 export class Reading implements SourceFile {
   private readonly lines: readonly Directive[];
+  private madePlan: Plan | undefined;
   private sourceMap: SourceMap | undefined;
   private splitChunks: readonly Chunk[] | undefined;
 
   constructor(
     readonly path: string,
     readonly text: string,
-    readonly plan: Plan,
+    private readonly makePlan: () => Plan,
     private readonly host: ReadingHost,
   ) {
     this.lines = host.surroundings.directivesOf(path);
+  }
+
+  get plan(): Plan {
+    return (this.madePlan ??= this.makePlan());
   }
 
   get map(): SourceMap {

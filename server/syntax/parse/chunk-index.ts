@@ -13,7 +13,7 @@ export class ChunkIndex {
   find(chunks: readonly Chunk[], words: Iterable<string>): Chunk[] {
     if (chunks !== this.indexed) this.update(chunks);
     const found = new Set<Chunk>();
-    for (const word of words) for (const chunk of this.byWord.get(word) ?? []) found.add(chunk);
+    for (const word of words) this.byWord.get(word)?.forEach((chunk) => found.add(chunk));
     return [...found].sort((a, b) => this.positions.get(a)! - this.positions.get(b)!);
   }
 

@@ -17,6 +17,7 @@ export class Chunk implements Origin {
   private offset: number;
   private parsed: readonly Declaration[] | undefined;
   private functions: readonly FunctionDeclaration[] | undefined;
+  private isOneFunction: boolean | undefined;
   private errors: Range[] | undefined;
   private tooLarge: Range[] | undefined;
 
@@ -68,10 +69,9 @@ export class Chunk implements Origin {
 
   /** For a chunk that is known to have one of `ids`. */
   functionsMentioning(ids: ReadonlySet<string>): readonly FunctionDeclaration[] {
-    this.functions ??= functionsIn(this.declarations);
-    const [first] = this.functions;
-    if (first?.span.text().length === this.text.length) return this.functions;
-    return this.functions.filter((candidate) => intersects(candidate.mentions, ids));
+    const functions = (this.functions ??= functionsIn(this.declarations));
+    this.isOneFunction ??= functions[0]?.span.text().length === this.text.length;
+    return this.isOneFunction ? functions : functions.filter((candidate) => intersects(candidate.mentions, ids));
   }
 
   syntaxErrors(): Location[] {

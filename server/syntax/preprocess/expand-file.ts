@@ -6,7 +6,8 @@ import { CallCache, type CallResult } from './call-cache';
 import type { Directive, Macro } from './directive';
 import { Expander } from './expander';
 import { CodeReader, gapBefore, isSeparator, type MacroCall } from './macro-call';
-import { applyChange, type Plan } from './plan';
+import type { MacroHistory } from './macro-history';
+import type { Plan } from './plan';
 import { tokenAt, type Token } from './token';
 
 /** A stretch of the expanded text and the source that it came from: a copy of it, or the result of a macro call. */
@@ -36,7 +37,7 @@ export function expandFile(
     start: directives[after]?.end ?? 0,
     end: directives[after + 1]?.start ?? source.length,
   }));
-  return new FileExpansion(path, source, ranges, calls).run(plan);
+  return new FileExpansion(path, source, ranges, calls, plan.macros).run(plan);
 }
 
 const longestCachedCall = 1000;
@@ -47,16 +48,17 @@ function skipToSemicolon(lexer: Lexer): void {
 }
 
 class FileExpansion {
-  private readonly macros = new Map<string, Directive>();
   private readonly parts: string[] = [];
   private readonly pieces: Piece[] = [];
   private readonly offsets: number[] = [];
   private readonly refusals: Refusal[] = [];
   private length = 0;
+  /** How much of `macros` has happened. */
+  private changeCount = 0;
   private tokensLeft: number = limits.macroFileTokens;
   /** The source before this offset has been dealt with. */
   private consumed = 0;
-  /** Tokens since the last `;`. */
+  /** Words since the last `;`. */
   private statementLength = 0;
 
   constructor(
@@ -64,13 +66,13 @@ class FileExpansion {
     private readonly source: string,
     private readonly ranges: readonly Range[],
     private readonly calls: CallCache,
+    private readonly macros: MacroHistory,
   ) {}
 
   run(plan: Plan): ExpandedFile {
     this.calls.startPass();
-    let applied = 0;
     for (const [index, { changeCount }] of plan.stretches.entries()) {
-      while (applied < changeCount) applyChange(this.macros, plan.changes[applied++]!);
+      this.changeCount = changeCount;
       this.expandRange(index);
     }
     return { text: this.parts.join(''), pieces: this.pieces, offsets: this.offsets, refusals: this.refusals };
@@ -81,16 +83,19 @@ class FileExpansion {
     this.consumed = Math.max(this.consumed, start);
     const lexer = new Lexer(this.source, this.consumed, end);
     this.statementLength = 0;
-    while (this.consumed < end && lexer.next()) {
-      if (lexer.kind !== 'word') {
-        if (lexer.mark === ';') this.statementLength = 0;
-      } else if (this.macros.has(lexer.text)) this.expandAt(lexer, index);
+    while (this.consumed < end && lexer.nextWordOrSemicolon()) {
+      if (lexer.kind !== 'word') this.statementLength = 0;
+      else if (this.macros.mayHave(this.source, lexer) && this.macroNamed(lexer.text)) this.expandAt(lexer, index);
       if (++this.statementLength <= limits.statementTokens) continue;
       // What is this long is a table, and will not be parsed.
       skipToSemicolon(lexer);
       this.statementLength = 0;
     }
     this.copyUpTo(end);
+  }
+
+  private macroNamed(name: string): Macro | undefined {
+    return this.macros.definitionOf(name, this.changeCount)?.macro;
   }
 
   /** Leaves the lexer after the call, if there is one. */
@@ -147,7 +152,7 @@ class FileExpansion {
     const reader = new CodeReader(this.source, this.ranges, rangeIndex, name.place.end);
     const used = new Set<Macro>();
     const lookup = (word: string): Macro | undefined => {
-      const macro = this.macros.get(word)?.macro;
+      const macro = this.macroNamed(word);
       if (macro) used.add(macro);
       return macro;
     };

@@ -5,6 +5,7 @@ import { isHostOnly, type Assumptions } from './assumptions';
 import { evaluateCondition } from './condition';
 import { Directive, headerNameIn, type HeaderName } from './directive';
 import { Expander, type MacroLookup } from './expander';
+import { MacroHistory } from './macro-history';
 
 /** What the preprocessor needs to know of the files around the one that it reads. */
 export interface Surroundings {
@@ -21,14 +22,13 @@ export interface Surroundings {
 export interface Stretch {
   /** The directive's index, or -1 at the start of the file. */
   readonly after: number;
-  /** How many of the plan's `changes` have happened by then. */
+  /** How many changes to macros have happened by then. */
   readonly changeCount: number;
 }
 
 /** The outcome of running directives alone. It holds for as long as they stay the same, whatever the code does. */
 export interface Plan {
-  /** Every `#define` and `#undef` that runs, in order. */
-  readonly changes: readonly Directive[];
+  readonly macros: MacroHistory;
   /** The file's active code. */
   readonly stretches: readonly Stretch[];
   /** The directives of each file that was entered. */
@@ -59,15 +59,9 @@ export function planFile(request: PlanRequest, surroundings: Surroundings): Plan
   );
 }
 
-export function applyChange(macros: Map<string, Directive>, change: Directive): void {
-  if (change.keyword === 'define') macros.set(change.subject, change);
-  else macros.delete(change.subject);
-}
-
 class Run {
-  private readonly macros = new Map<string, Directive>();
-  private readonly lookup: MacroLookup = (name) => this.macros.get(name)?.macro;
-  private readonly changes: Directive[] = [];
+  private readonly macros = new MacroHistory();
+  private readonly lookup: MacroLookup = (name) => this.macros.definitionOf(name)?.macro;
   private readonly stretches: Stretch[] = [];
   private readonly entered = new Map<string, readonly Directive[]>();
   private readonly open = new Set<string>();
@@ -89,8 +83,8 @@ class Run {
     for (const definition of this.surroundings.predefinedFor(this.request.root)) this.change(definition);
     for (const header of this.surroundings.forcedIncludesOf(this.request.root)) this.enter(header);
     this.enter(this.request.root);
-    const { changes, stretches, refusedAt } = this;
-    return this.isDone ? { changes, stretches, entered: [...this.entered.values()], refusedAt } : undefined;
+    const { macros, stretches, refusedAt } = this;
+    return this.isDone ? { macros, stretches, entered: [...this.entered.values()], refusedAt } : undefined;
   }
 
   private enter(path: string, by?: Directive): void {
@@ -99,7 +93,7 @@ class Run {
     this.entered.set(path, directives);
     this.open.add(path);
     for (let after = -1; !this.isDone;) {
-      if (isTarget) this.stretches.push({ after, changeCount: this.changes.length });
+      if (isTarget) this.stretches.push({ after, changeCount: this.macros.length });
       const directive = directives[after + 1];
       if (!directive) break;
       if (isTarget) this.currentInclude = directive;
@@ -126,7 +120,7 @@ class Run {
     const name = subject.endsWith('_macro') ? /"(\w+)"/.exec(text)?.[1] : undefined;
     if (name === undefined) return;
     if (subject === 'push_macro')
-      appendTo(this.pushed, name, this.macros.get(name) ?? new Directive('', 0, 0, '', 'undef', name));
+      appendTo(this.pushed, name, this.macros.definitionOf(name) ?? new Directive('', 0, 0, '', 'undef', name));
     const saved = subject === 'pop_macro' && this.pushed.get(name)?.pop();
     if (saved) this.change(saved);
   }
@@ -147,14 +141,12 @@ class Run {
     const assumed = this.request.assumptions?.outcomeOf(arm);
     if (assumed !== undefined) return assumed;
     if (isHostOnly(arm)) return true;
-    if (arm.keyword.endsWith('def')) return this.macros.has(arm.subject) !== arm.keyword.endsWith('ndef');
+    if (arm.keyword.endsWith('def')) return !this.macros.definitionOf(arm.subject) === arm.keyword.endsWith('ndef');
     return this.withExpander((expander) => evaluateCondition(arm, this.lookup, expander));
   }
 
   private change(directive: Directive): void {
-    if (isReservedForCuda(directive.subject)) return;
-    applyChange(this.macros, directive);
-    this.changes.push(directive);
+    if (!isReservedForCuda(directive.subject)) this.macros.add(directive);
   }
 
   private include(directive: Directive): void {
