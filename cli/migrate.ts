@@ -72,5 +72,8 @@ export async function run(paths: string[], { write = false }: { readonly write?:
   if (write) await writeEdits(project, migration.edits);
   else process.stdout.write(diffOf(project, migration));
   console.error([...new Set(lines), summary(migration, write)].join('\n'));
-  return migration.notes.some(({ kind }) => kind !== 'global') ? exitStatus.problemsFound : exitStatus.fine;
+  const isLeft = migration.notes.some(({ kind }) => kind !== 'global');
+  // Other headers are often UTF-16 for good reason, as Visual Studio's resource.h is.
+  const missesCuda = skipped.some(({ file }) => /\.cuh?$/.test(file));
+  return isLeft || missesCuda ? exitStatus.problemsFound : exitStatus.fine;
 }

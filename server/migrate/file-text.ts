@@ -14,6 +14,10 @@ export function covers(outer: Location, offset: number): boolean {
   return outer.start <= offset && offset < outer.end;
 }
 
+function overlap(one: Location, other: Location): boolean {
+  return one.start <= other.end && other.start <= one.end;
+}
+
 /** A file as it is written: tokens, directives and layout, whatever the macros and `#if` arms make of them. */
 export class FileText {
   readonly lineEnd: string;
@@ -91,6 +95,16 @@ export class FileText {
     const calls = this.part('calls', () => this.source.macroCalls().map((at) => ({ at })));
     const call = calls[this.lastFrom('call starts', calls, offset - 1)]?.at;
     return call && call.start < offset && offset < call.end ? call : undefined;
+  }
+
+  /** Whether a syntax error lies in the stretch, or in a declaration that holds it. */
+  isUnparsed(stretch: Location): boolean {
+    const damaged = this.part('damage', () => {
+      const errors = this.source.syntaxErrors();
+      const declarations = errors.length > 0 ? this.source.declarations().map(({ span }) => span.shown()) : [];
+      return [...errors, ...declarations.filter((at) => errors.some((error) => overlap(at, error)))];
+    });
+    return damaged.some((at) => overlap(at, stretch));
   }
 
   /** Whether a directive can be written here. */

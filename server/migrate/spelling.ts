@@ -121,9 +121,10 @@ export function unreadTokens(code: Code, file: string, id: string, read: Readonl
   });
 }
 
-/** Whether the token is an argument that its macro drops, quotes or pastes. */
+/** Whether the token is an argument that its macro drops, quotes or pastes. In code that did not parse, none can tell. */
 function isExpanded(code: Code, at: Location): boolean {
-  return code.readings(at.file).some((reading) => textOf(reading).macroCallAt(at.start + 1));
+  const texts = code.readings(at.file).map(textOf);
+  return texts.some((text) => text.macroCallAt(at.start + 1) && !text.isUnparsed(at));
 }
 
 /** The keys of the tokens that the IR has for a name, in these files. */

@@ -25,7 +25,7 @@ export interface Survey {
   readonly unread: readonly Unread[];
 }
 
-export const typeNames = [...templateTypes.keys(), ...erasedTypes.keys()];
+const typeNames = [...templateTypes.keys(), ...erasedTypes.keys()];
 
 /** Whether the `texture` or `surface` at `index` opens a type, judged by tokens alone. */
 function opensTemplate(code: Code, file: string, index: number): boolean {
@@ -36,16 +36,14 @@ function opensTemplate(code: Code, file: string, index: number): boolean {
   return text.word(end).startsWith('>');
 }
 
-/** Whether a removed type is written in the file. Cheap: nothing is parsed. */
-export function spellsLegacyType(code: Code, file: string): boolean {
-  return typeNames.some(
-    (id) =>
-      code.sources.mayMention(file, id) &&
-      code
-        .text(file)
-        .indexesOf(id)
-        .some((index) => erasedTypes.has(id) || opensTemplate(code, file, index)),
-  );
+/** A comment or a continued line can stand between a template's name and its `<`. */
+const legacyType = new RegExp(
+  String.raw`\b(?:${[...templateTypes.keys()].join('|')})\s*(?:<|/[*/]|\\)|${[...erasedTypes.keys()].join('|')}`,
+);
+
+/** Whether a removed type may be written in the file. Cheap: nothing is split into tokens. */
+export function maySpellLegacyType(code: Code, file: string): boolean {
+  return typeNames.some((id) => code.sources.mayMention(file, id)) && legacyType.test(code.sources.source(file)!.text);
 }
 
 function mentionsIn(code: Code, file: string, ids: Iterable<string>): Mention[] {
@@ -87,7 +85,7 @@ function unreadIn(code: Code, files: readonly string[], id: string): Unread[] {
 }
 
 export function survey(code: Code): Survey {
-  const seeds = code.mentioning(...typeNames).filter((file) => spellsLegacyType(code, file));
+  const seeds = code.mentioning(...typeNames).filter((file) => maySpellLegacyType(code, file));
   const files = distinct([
     ...seeds.flatMap((file) => [...code.related(file)]),
     ...code.mentioning(...legacyFunctions.keys()),

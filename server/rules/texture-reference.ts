@@ -7,7 +7,7 @@ import type { Mention } from '../migrate/holders';
 import { isErased, isSurface } from '../migrate/legacy-types';
 import { meaningsOf } from '../migrate/lookup';
 import { bare, callOf, functionAround, type Place } from '../migrate/places';
-import { apiCallsIn, mentionsAmong, spellsLegacyType } from '../migrate/survey';
+import { apiCallsIn, mentionsAmong, maySpellLegacyType } from '../migrate/survey';
 import type { Declaration, Expression, Sources } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import type { Finding } from './finding';
@@ -53,7 +53,7 @@ function declarationFinding(sources: Sources, mention: Mention): Finding {
 export function textureReferenceFindings(sources: Sources, path: string): Finding[] {
   if (!sources.source(path)) return [];
   const code = new Code(sources, 'live');
-  const spelling = [...code.related(path)].filter((file) => spellsLegacyType(code, file));
+  const spelling = [...code.related(path)].filter((file) => maySpellLegacyType(code, file));
   const mentions = spelling.length > 0 ? mentionsAmong(code, [...new Set([...spelling, ...code.included(path)])]) : [];
   const byVariable = new Map<Declaration | undefined, Mention>(
     mentions.filter(({ holds }) => holds).map((mention) => [mention.holds!.variable, mention]),

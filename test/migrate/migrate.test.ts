@@ -308,6 +308,16 @@ describe('what is left whole', () => {
     expect(result).toContain(reason);
   });
 
+  test('nothing in a checking macro, where the code around it does not parse', () => {
+    const project = projectOf(`
+      #define CHECK(call) check((call), #call)
+      texture<float> line;
+      __global__ void copy(float* out) { *out = tex1Dfetch(line, 0); }
+      void load(float* data) { CHECK(?? cudaBindTexture(0, line, data) ??); }`);
+    apply(project, migrate(project, { kind: 'project' }).edits);
+    expect(project.text('/project/main.cu')).toContain('CHECK(?? texbind::bindTexture(0, line, data) ??)');
+  });
+
   test('a reference that C code binds', () => {
     const result = migrated(`
       //- attach.c
