@@ -53,6 +53,7 @@ describe('statements', () => {
     ['again: g(); goto again;', 'label; g(); goto'],
     ['asm volatile("mov %0;" : "=r"(x) :: "memory"); g();', 'unreadable; g()'],
     ['D a = {}, b = {}; g({.c = {}});', 'variable a: D = {}, variable b: D = {}; g({.c={}})'],
+    ['V t[] = {{1, 2,}, {3,},}; g();', 'variable t: V[_] = {{1, 2}, {3}}; g()'],
     ['FOR_EACH(i, n) { g(i); } h();', 'loop(FOR_EACH(i, n), { g(i) }); h()'],
     ['p = new float*[n]; delete[] *p;', 'p = new(float*, n); delete(*p)'],
     ['v = (Handle)(Wide)t + unsigned(i < n >> 1);', 'v = (cast(Handle, cast(Wide, t)) + unsigned int((i < (n >> 1))))'],

@@ -116,7 +116,7 @@ export class Masked {
   private rewritePunctuation(at: number, text: string): number {
     const { list } = this;
     // An operator as the argument of an unknown macro.
-    if (list.text(at - 1) === ',' && list.text(at + 1) === ',') return this.emit('x', at);
+    if (text !== '}' && list.text(at - 1) === ',' && list.text(at + 1) === ',') return this.emit('x', at);
     switch (text) {
       case '(': {
         const reading = readParentheses(list, at, (name) => this.isType(name));
