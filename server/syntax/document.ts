@@ -1,3 +1,4 @@
+import { wordsIn } from './lexer';
 import { appendTo } from './multimap';
 import { readEveryArm } from './other-readings';
 import { Chunk } from './parse/chunk';
@@ -68,8 +69,11 @@ export class Document {
     const refresh = (): void => void this.current?.chunks();
     this.lasting ??= {
       surroundings: this.surroundings,
-      byName: new ChunkIndex((chunk) => chunk.candidateNames()),
-      byMention: new ChunkIndex((chunk) => chunk.wordsIfCode()),
+      indexes: {
+        byName: new ChunkIndex((chunk) => chunk.candidateNames()),
+        byWord: new ChunkIndex((chunk) => wordsIn(chunk.text)),
+        codeByWord: new ChunkIndex((chunk) => (chunk.bodies.length > 0 ? wordsIn(chunk.text) : [])),
+      },
       newChunk: (map, extent) => new Chunk(this.path, map, extent, refresh),
       split: (map) => this.reuseChunks(map),
     };
@@ -88,7 +92,9 @@ export class Document {
       chunk.moveTo(map, extent.start, text);
       return chunk;
     });
-    if (isCurrent) this.chunks = chunks;
-    return chunks;
+    if (!isCurrent) return chunks;
+    const kept = new Set(chunks);
+    for (const index of Object.values(this.lasting!.indexes)) index.keepOnly(kept);
+    return (this.chunks = chunks);
   }
 }

@@ -337,10 +337,12 @@ export interface SourceFile {
   refusals(): readonly Refusal[];
   /** Where the grammar could not follow. This parses everything. */
   syntaxErrors(): readonly Location[];
-  /** Declarations at namespace scope, in order. This parses them all, so prefer the two lookups. */
+  /** Declarations at namespace scope, in order. This parses them all, so prefer the lookups. */
   declarations(): readonly Declaration[];
   /** Those at namespace scope whose `name.id`, or one of whose enumerators, is `id`. Out-of-line members count. */
   declaring(id: string): readonly Declaration[];
+  /** Those at namespace scope whose expanded text has the word, and any that are declared along with them. */
+  declarationsMentioning(word: string): readonly Declaration[];
   /** Functions with a body, methods included, whose expanded text has one of `ids`. */
   functionsMentioning(ids: ReadonlySet<string>): readonly FunctionDeclaration[];
 }

@@ -28,8 +28,7 @@ import { writtenTokens } from './written-tokens';
 export interface ReadingHost {
   readonly surroundings: Surroundings;
   readonly calls: CallCache | undefined;
-  readonly byName: ChunkIndex;
-  readonly byMention: ChunkIndex;
+  readonly indexes: Readonly<Record<'byName' | 'byWord' | 'codeByWord', ChunkIndex>>;
   newChunk(map: SourceMap, extent: Extent): Chunk;
   split(map: SourceMap): readonly Chunk[];
 }
@@ -76,11 +75,15 @@ export class Reading implements SourceFile {
     const declares = (declaration: Declaration): boolean =>
       declaration.name.id === id ||
       (declaration.kind === 'enum' && declaration.enumerators.some((enumerator) => enumerator.id === id));
-    return this.host.byName.find(this.chunks(), [word]).flatMap((chunk) => chunk.declarations.filter(declares));
+    return this.host.indexes.byName.find(this.chunks(), [word]).flatMap((chunk) => chunk.declarations.filter(declares));
+  }
+
+  declarationsMentioning(word: string): readonly Declaration[] {
+    return this.host.indexes.byWord.find(this.chunks(), [word]).flatMap((chunk) => chunk.declarations);
   }
 
   functionsMentioning(ids: ReadonlySet<string>): readonly FunctionDeclaration[] {
-    return this.host.byMention.find(this.chunks(), ids).flatMap((chunk) => chunk.functionsMentioning(ids));
+    return this.host.indexes.codeByWord.find(this.chunks(), ids).flatMap((chunk) => chunk.functionsMentioning(ids));
   }
 
   usings(): readonly Using[] {

@@ -1,34 +1,43 @@
 import { appendTo } from '../multimap';
 import type { Chunk } from './chunk';
 
-/** Finds the chunks of a file by word. After an edit it reads only the chunks that came or went. */
+/** Finds chunks by word, for all the readings of a file. After an edit it reads only the chunks that came or went. */
 export class ChunkIndex {
   private readonly byWord = new Map<string, Chunk[]>();
-  private indexed: readonly Chunk[] = [];
-  private positions = new Map<Chunk, number>();
+  private readonly indexed = new Set<Chunk>();
+  private positions = new WeakMap<readonly Chunk[], Map<Chunk, number>>();
 
   constructor(private readonly wordsOf: (chunk: Chunk) => Iterable<string>) {}
 
   /** Those of `chunks` that have one of `words`, in order. */
   find(chunks: readonly Chunk[], words: Iterable<string>): Chunk[] {
-    if (chunks !== this.indexed) this.update(chunks);
-    const found = new Set<Chunk>();
-    for (const word of words) this.byWord.get(word)?.forEach((chunk) => found.add(chunk));
-    return [...found].sort((a, b) => this.positions.get(a)! - this.positions.get(b)!);
+    const positions = this.positions.get(chunks) ?? this.add(chunks);
+    const found = new Set<number>();
+    for (const word of words) this.byWord.get(word)?.forEach((chunk) => found.add(positions.get(chunk) ?? -1));
+    found.delete(-1);
+    return Array.from(Int32Array.from(found).sort(), (position) => chunks[position]!);
   }
 
-  private update(chunks: readonly Chunk[]): void {
-    const positions = new Map(chunks.map((chunk, position) => [chunk, position]));
-    const gone = this.indexed.filter((chunk) => !positions.has(chunk));
+  keepOnly(kept: ReadonlySet<Chunk>): void {
+    const gone = [...this.indexed.difference(kept)];
+    for (const chunk of gone) this.indexed.delete(chunk);
     for (const word of new Set(gone.flatMap((chunk) => [...this.wordsOf(chunk)]))) {
-      const rest = this.byWord.get(word)!.filter((chunk) => positions.has(chunk));
+      const rest = this.byWord.get(word)!.filter((chunk) => kept.has(chunk));
       if (rest.length > 0) this.byWord.set(word, rest);
       else this.byWord.delete(word);
     }
-    for (const chunk of chunks) {
-      if (!this.positions.has(chunk)) for (const word of this.wordsOf(chunk)) appendTo(this.byWord, word, chunk);
+    this.positions = new WeakMap();
+  }
+
+  private add(chunks: readonly Chunk[]): Map<Chunk, number> {
+    const positions = new Map<Chunk, number>();
+    for (const [position, chunk] of chunks.entries()) {
+      positions.set(chunk, position);
+      if (this.indexed.has(chunk)) continue;
+      this.indexed.add(chunk);
+      for (const word of this.wordsOf(chunk)) appendTo(this.byWord, word, chunk);
     }
-    this.indexed = chunks;
-    this.positions = positions;
+    this.positions.set(chunks, positions);
+    return positions;
   }
 }

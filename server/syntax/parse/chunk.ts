@@ -1,5 +1,5 @@
 import type { Declaration, FunctionDeclaration, Refusal, Span } from '../ir';
-import { Lexer, skipBrackets, wordsIn } from '../lexer';
+import { Lexer, skipBrackets } from '../lexer';
 import type { Location, Range } from '../location';
 import type { SourceMap } from '../preprocess/source-map';
 import { walk } from '../walk';
@@ -60,11 +60,6 @@ export class Chunk implements Origin {
   /** A superset of the names that it declares, found without parsing. */
   candidateNames(): Iterable<string> {
     return candidateNamesIn(this.text);
-  }
-
-  /** Its words, if it defines any function. */
-  wordsIfCode(): Iterable<string> {
-    return this.bodies.length > 0 ? wordsIn(this.text) : [];
   }
 
   /** For a chunk that is known to have one of `ids`. */
