@@ -20,10 +20,13 @@ export const attributeWords: ReadonlySet<string> = new Set(
    __pragma`.split(/\s+/),
 );
 
-/** Projects define these away for other compilers, which must not hide them from analysis. */
-export function isReservedForCuda(word: string): boolean {
-  return cudaSpecifiers.has(word) || word === '__launch_bounds__';
-}
+/** Projects define these away for other compilers and for editors, which must not hide them from analysis. */
+export const reservedWords: ReadonlySet<string> = new Set([
+  ...cudaSpecifiers.keys(),
+  '__launch_bounds__',
+  '__FILE__',
+  '__LINE__',
+]);
 
 /** What a current nvcc defines on Linux. `__CUDA_ARCH__` is among them, so that device code is read too. */
 export const predefinedMacros: readonly string[] = [

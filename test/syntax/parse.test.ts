@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { nodesOf, print, sourceOf } from './print';
+import { projectOf } from '../support/project';
+import { main, nodesOf, print, sourceOf } from './print';
 
 function bodyOf(code: string) {
   const source = sourceOf(`template <class T> void f() { ${code}\n}`);
@@ -54,6 +55,14 @@ describe('statements', () => {
     ['asm volatile("mov %0;" : "=r"(x) :: "memory"); g();', 'unreadable; g()'],
     ['D a = {}, b = {}; g({.c = {}});', 'variable a: D = {}, variable b: D = {}; g({.c={}})'],
     ['V t[] = {{1, 2,}, {3,},}; g();', 'variable t: V[_] = {{1, 2}, {3}}; g()'],
+    ['v = (i = 1, j); return (i += 2, j);', 'v = (i = 1 , j); return((i += 2 , j))'],
+    [
+      'unsigned int* p((U*)&s[0]); T* q(p + 1); x = a * g(0);',
+      'variable p: unsigned int* = cast(U*, &s[0]); variable q: T* = (p + 1); x = (a * g(0))',
+    ],
+    ['p = va_arg(list, void*); n = offsetof(A, b.c);', 'p = va_arg(list, void*); n = offsetof(A, b.c)'],
+    ['\n#define UNROLL #pragma unroll 4\nUNROLL for (;;) g();', 'loop(g())'],
+    ['\n#ifndef __LINE__\n#define __LINE__\n#endif\ng(1, __LINE__);', 'g(1, __LINE__)'],
     ['FOR_EACH(i, n) { g(i); } h();', 'loop(FOR_EACH(i, n), { g(i) }); h()'],
     ['p = new float*[n]; delete[] *p;', 'p = new(float*, n); delete(*p)'],
     ['v = (Handle)(Wide)t + unsigned(i < n >> 1);', 'v = (cast(Handle, cast(Wide, t)) + unsigned int((i < (n >> 1))))'],
@@ -227,3 +236,16 @@ test.each(['sizeof(T) == 4', 'requires(T a) { a.x; { a + a } -> Same<T>; }', 'Sm
     expect(source.declaring('after')).toHaveLength(1);
   },
 );
+
+test('declarations are found by any word of their expanded text, in each reading', () => {
+  const code = '#define T image\nint a = T, b;\nstruct S { int image; };\nint c;\n#ifdef X\nvoid g() { T; }\n#endif';
+  const readings = projectOf(code).readings(main);
+  const found = () =>
+    readings.map((reading) =>
+      reading
+        .declarationsMentioning('image')
+        .map(({ name }) => name.id)
+        .join(),
+    );
+  expect([...found(), ...found()]).toEqual(['a,b,S', 'a,b,S,g', 'a,b,S', 'a,b,S,g']);
+});

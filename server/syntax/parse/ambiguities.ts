@@ -5,6 +5,8 @@ import type { TokenList } from './token-list';
 
 const startsOperand = new Set(['*', '&', '-', '+', '(']);
 const beforeOperand = new Set(['return', 'else', 'case', 'sizeof']);
+const beforeExpression = new Set([...beforeOperand, 'do', 'throw', 'delete', 'co_return']);
+const assignments = new Set('= += -= *= /= %= &= |= ^= <<= >>='.split(' '));
 const notCallees = new Set('if for while switch catch decltype typeof __typeof__ return sizeof new'.split(' '));
 const afterCall = new Set(['and', 'or', 'xor', 'const', 'noexcept', 'override']);
 const lookahead = 64;
@@ -17,6 +19,7 @@ export function readParentheses(
   isType: (name: string) => boolean,
 ): 'cast' | 'operand' | undefined {
   const close = list.closerOf(open);
+  if (startsWithAssignment(list, open)) return 'operand';
   if (!startsOperand.has(list.text(close + 1)) || !list.isWord(open + 1)) return undefined;
   if (list.isWord(open - 1) && !beforeOperand.has(list.text(open - 1))) return undefined;
   if (list.endOfName(open + 1) === close - 1)
@@ -26,6 +29,23 @@ export function readParentheses(
   const isCallOrElement = /^[[(<]$/.test(list.text(inner)) && /^[\])]$/.test(list.text(close - 1));
   const isSizeOfArray = list.text(open - 1) === 'sizeof' && isType(list.text(inner - 1));
   return isCallOrElement && !isSizeOfArray && !list.has(inner, '(', '*', ')') ? 'operand' : undefined;
+}
+
+/** The grammar takes `(a = b, c)` for a fold expression. */
+function startsWithAssignment(list: TokenList, open: number): boolean {
+  if (!assignments.has(list.text(open + 2)) || !list.isWord(open + 1)) return false;
+  return list.isWord(open - 1) ? list.text(open - 1) === 'return' : !/^[)\]>]$/.test(list.text(open - 1));
+}
+
+/** Whether the name at `at` is a pointer that takes its value in parentheses, as in `float* row(image + width);`. */
+export function isPointerWithValue(list: TokenList, at: number): boolean {
+  if (list.text(at - 1) !== '*' || list.text(at + 1) !== '(' || list.text(list.closerOf(at + 1) + 1) !== ';')
+    return false;
+  let first = at - 1;
+  while (first > at - lookahead && (list.isWord(first - 1) || /^(?:::|\*)$/.test(list.text(first - 1)))) first--;
+  if (!/^[;{}]$/.test(list.text(first - 1)) || !list.isWord(first) || beforeExpression.has(list.text(first)))
+    return false;
+  return /^[(\d]/.test(list.text(at + 2)) || /^(?:[-+.]|->)$/.test(list.text(at + 3));
 }
 
 /** Whether `(name)` at `open` holds a type, or is followed by an operand, as only a cast can be. */
@@ -96,7 +116,8 @@ export function afterStatementMacro(list: TokenList, at: number): 'statement' | 
 /** Past what the grammar reads only if it is shown one name for it, or `at` where nothing of the kind starts. */
 export function afterOddName(list: TokenList, at: number): number {
   const [before, text] = [list.text(at - 1), list.text(at)];
-  if (text === 'typeid') return list.closerOf(at + 1) + 1;
+  if (text === 'typeid' || text === 'va_arg' || text === 'offsetof')
+    return list.text(at + 1) === '(' ? list.closerOf(at + 1) + 1 : at;
   if (text === 'operator' && (before === '.' || before === '->')) return list.closerOf(at + 1) + 1;
   // `unsigned char(x)`, which MSVC takes.
   if (text === 'unsigned') return /^(?:=|return)$/.test(before) && list.text(at + 2) === '(' ? at + 2 : at;
@@ -105,6 +126,12 @@ export function afterOddName(list: TokenList, at: number): number {
   let end = at;
   while (end < at + lookahead && !/^[[({;)]?$/.test(list.text(end))) end++;
   return list.text(end - 1) === '*' && list.text(end) === '[' ? end : at;
+}
+
+/** Past the `#pragma unroll` that a macro left at `at`, which some compilers take. */
+export function afterPragma(list: TokenList, at: number): number {
+  if (!list.has(at, '#', 'pragma', 'unroll')) return at;
+  return list.tokens[at + 3]?.kind === 'number' ? at + 4 : at + 3;
 }
 
 /** Whether the braces at `open` are a parameter's default value. */

@@ -4,12 +4,14 @@ import { lastAtOrBefore } from '../lines';
 import type { Range } from '../location';
 import {
   afterOddName,
+  afterPragma,
   afterStatementMacro,
   afterTriple,
   isBesideAccess,
   isComparison,
   isDefaultArgument,
   isExportMacro,
+  isPointerWithValue,
   launchEnd,
   readParentheses,
 } from './ambiguities';
@@ -106,6 +108,7 @@ export class Masked {
   }
 
   private rewriteInBody(at: number): number {
+    if (isPointerWithValue(this.list, at)) this.decide(at + 1, '= (');
     const following = afterStatementMacro(this.list, at);
     // How often `FOR_EACH(i, n) {...}` runs its block is not known, just as for a loop on an unknown call.
     if (following === 'block') this.emit('while (', at);
@@ -139,6 +142,8 @@ export class Masked {
       // The grammar lacks two kinds of default argument: `T x = {}` and `T* = 0`.
       case '{':
         return isDefaultArgument(list, at) ? this.emit('0', at, list.closerOf(at) + 1) : this.keep(at);
+      case '#':
+        return afterPragma(list, at) > at ? this.drop(at, afterPragma(list, at)) : this.keep(at);
       case '.*':
       case '->*':
         return this.emit('/', at);

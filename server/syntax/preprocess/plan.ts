@@ -1,4 +1,4 @@
-import { isReservedForCuda } from '../dialect';
+import { reservedWords } from '../dialect';
 import { limits } from '../limits';
 import { appendTo } from '../multimap';
 import { isHostOnly, type Assumptions } from './assumptions';
@@ -146,7 +146,7 @@ class Run {
   }
 
   private change(directive: Directive): void {
-    if (!isReservedForCuda(directive.subject)) this.macros.add(directive);
+    if (!reservedWords.has(directive.subject)) this.macros.add(directive);
   }
 
   private include(directive: Directive): void {
