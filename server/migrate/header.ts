@@ -74,12 +74,14 @@ interface Opening {
 function openingsBefore(text: FileText, limit: number): Opening[] {
   const directives = new Map(text.directives.map((directive) => [directive.at.start, directive]));
   const openings: Opening[] = [];
-  let [depth, last, opensGuard] = [0, ';', false];
+  let [depth, last, opensGuard, isPacked] = [0, ';', false, false];
   for (const [index, { text: word, at }] of text.tokens.entries()) {
     if (at.start >= limit) break;
     const directive = directives.get(at.start);
     if (!text.isDirective(at.start)) [depth, last] = [depth + Number(word === '{') - Number(word === '}'), word];
-    if (!directive || depth !== 0 || (last !== ';' && last !== '}')) continue;
+    // Under `#pragma pack` the header's classes would have another layout than in other files.
+    if (directive && text.word(index + 2) === 'pack') isPacked = !['pop', ')'].includes(text.word(index + 4));
+    if (!directive || isPacked || depth !== 0 || (last !== ';' && last !== '}')) continue;
     const { keyword } = directive;
     const offset = text.nextLineStart(directive.at.end);
     const opens = opensGuard || /^(include|if|el)/.test(keyword) || text.word(index + 2) === 'once';
@@ -94,10 +96,12 @@ function openingsBefore(text: FileText, limit: number): Opening[] {
 /** After the last `#include` of the innermost `#if` arm that holds every need, so other builds do not get it. */
 function includeOffset(text: FileText, needs: readonly number[]): number {
   const first = Math.min(...needs);
-  const holdsAll = (arm: ConditionalArm): boolean => needs.every((need) => arm.at.start <= need && need <= arm.at.end);
-  const rank = ({ offset, followsInclude }: Opening): number =>
-    armsAround(text, offset).length * 2 + Number(followsInclude);
-  const openings = openingsBefore(text, first).filter(({ offset }) => armsAround(text, offset).every(holdsAll));
+  // What is inserted at the end of an arm, before its `#endif`, lands inside it.
+  const holds = ({ at }: ConditionalArm, offset: number): boolean => at.start <= offset && offset <= at.end;
+  const armsAt = (offset: number): ConditionalArm[] => text.arms.filter((arm) => holds(arm, offset));
+  const holdsAll = (arm: ConditionalArm): boolean => needs.every((need) => holds(arm, need));
+  const rank = ({ offset, followsInclude }: Opening): number => armsAt(offset).length * 2 + Number(followsInclude);
+  const openings = openingsBefore(text, first).filter(({ offset }) => armsAt(offset).every(holdsAll));
   const best = openings.toSorted((one, other) => rank(one) - rank(other)).at(-1);
   return best?.offset ?? topOf(text);
 }

@@ -1,6 +1,22 @@
 // Programs that CUDA 11 would compile, put together from the ways in which people declare, fetch, bind and launch.
 import * as fc from 'fast-check';
 
+const preambles = [
+  '',
+  '/* A licence\n   over two lines */',
+  '#include <stdio.h>',
+  '#include <stdio.h> /* printf,\n  puts */',
+  '#ifdef _WIN32\n#include <windows.h>\n#endif',
+  '#ifdef _WIN32\n#include <io.h>\n#else\n#include <unistd.h>\n#endif',
+  '#if 0\n#include "old.h"\n#endif',
+  '#ifndef BLOCK\n#define BLOCK 16\n#endif',
+  '#ifdef __cplusplus\nextern "C" {\n#endif\n#include <string.h>\n#ifdef __cplusplus\n}\n#endif',
+  '#ifdef NEVER\nextern "C" {\n#endif\n#include <math.h>\n#ifdef NEVER\n}\n#endif',
+  'namespace tools {\n#include <assert.h>\n}',
+  '#pragma pack(push, 1)\n#include <float.h>\n#pragma pack(pop)',
+  '#define LONG_LINE \\\n  1',
+];
+
 const declarations = [
   (name) => `texture<float, 2> ${name};`,
   (name) => `static texture<float, cudaTextureType2D, cudaReadModeElementType>\n  ${name}(0, cudaFilterModePoint);`,
@@ -78,6 +94,7 @@ template <class T> void bindAny(T& any, cudaArray_t array) { cudaBindTextureToAr
 const pick = (forms) => fc.nat(forms.length - 1);
 
 const recipes = fc.record({
+  preamble: fc.array(fc.constantFrom(...preambles), { maxLength: 3 }),
   references: fc.array(fc.record({ declaration: pick(declarations), bind: pick(binds) }), {
     minLength: 1,
     maxLength: 3,
@@ -96,7 +113,7 @@ const recipes = fc.record({
   lineEnd: fc.constantFrom('\n', '\r\n'),
 });
 
-function write({ references, chains, hasHeader, lineEnd }) {
+function write({ preamble, references, chains, hasHeader, lineEnd }) {
   const device = references.map(({ declaration }, index) => declarations[declaration](`map${index}`));
   const host = references.map(({ bind }, index) => binds[bind](`map${index}`));
   const define = ([definition, use]) => (device.push(definition), use);
@@ -109,7 +126,7 @@ function write({ references, chains, hasHeader, lineEnd }) {
     previous = value;
   }
   const run = `void run(float* out, cudaArray_t array, cudaTextureFilterMode filter) {\n${host.join('\n')}\n}`;
-  const shared = [opening, ...device].join('\n');
+  const shared = [...preamble, opening, ...device].join('\n');
   const files = hasHeader
     ? { 'kernels.cuh': `#pragma once\n${shared}`, 'main.cu': `#include "kernels.cuh"\n${run}` }
     : { 'main.cu': `${shared}\n${run}` };
