@@ -19,7 +19,7 @@ const arrays = {
 type ScalarArray = InstanceType<(typeof arrays)[ScalarType]>;
 
 /** Halves are given as their bits. */
-function scalarArray(type: ScalarType, bytes: Uint8Array): ScalarArray {
+export function scalarArray(type: ScalarType, bytes: Uint8Array): ScalarArray {
   return new arrays[type](...placeOf(bytes, scalarBytes(type)));
 }
 
