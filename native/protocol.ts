@@ -42,7 +42,8 @@ export interface Questions {
   statistics(plane: Plane): PlaneStatistics;
   /** Tightly packed, all mip levels in a row. */
   bytes(image: ImageName, offset?: number, length?: number): Uint8Array;
-  fetches(filter: FetchFilter, offset: number, limit: number): FetchPage;
+  /** Footprints are most of a page's size; it has them unless told otherwise. */
+  fetches(filter: FetchFilter, offset: number, limit: number, withFootprints?: boolean): FetchPage;
   points(filter: FetchFilter, limit: number): SamplePoints;
   /** In the order of the sites. */
   accuracy(): SiteAccuracy[];

@@ -93,13 +93,19 @@ export function listFetches(
   return { total: all.total, records: walk(...selection.threads, all) };
 }
 
-export function pageOfFetches(run: Run, filter: FetchFilter, offset: number, limit: number): FetchPage {
+export function pageOfFetches(
+  run: Run,
+  filter: FetchFilter,
+  offset: number,
+  limit: number,
+  withFootprints = true,
+): FetchPage {
   const { total, records } = listFetches(run, filter, offset);
   const fetches: FetchRecord[] = [];
   for (let left = Math.min(limit, total - offset); left > 0; left--) {
     const { value, done } = records.next();
     if (done) break;
-    fetches.push(value);
+    fetches.push(withFootprints ? value : { ...value, footprint: undefined });
   }
   return { total, offset, fetches };
 }

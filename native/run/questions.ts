@@ -19,7 +19,7 @@ export function questionsAbout(run: Contents): Questions {
       const start = Math.max(0, Math.min(offset, bytes.size));
       return bytes.read(start, Math.max(0, Math.min(length, bytes.size - start)));
     },
-    fetches: (filter, offset, limit) => pageOfFetches(launched(), filter, offset, limit),
+    fetches: (...args) => pageOfFetches(launched(), ...args),
     points: (filter, limit) => samplePoints(launched(), filter, limit),
     accuracy: () => accuracyOf(launched()),
     writer: (image, position) => writerOf(launched(), image, position),

@@ -41,7 +41,8 @@ async function fetchesToKeep(runner: Answerer, { id, launch }: Run, total: numbe
     for (const { footprint: _, ...fetch } of fetches) kept.push(fetch);
   };
   if (total <= maxFetches) {
-    for (let from = 0; from < total; from += pageSize) keep(await runner.ask(id, 'fetches', [{}, from, pageSize]));
+    for (let from = 0; from < total; from += pageSize)
+      keep(await runner.ask(id, 'fetches', [{}, from, pageSize, false]));
     return kept;
   }
   for (const thread of latticeOf(launch)) {
