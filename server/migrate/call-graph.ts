@@ -6,7 +6,7 @@ import { captureObstacle } from './captures';
 import type { Code } from './code';
 import { DisjointSets, distinct } from './collections';
 import { callOperator, functorCalls } from './functors';
-import { isTemplateParameter, localAt, meaningsOf, qualifiedName, recordsOf } from './lookup';
+import { isMember, isTemplateParameter, localAt, meaningsOf, qualifiedName, recordsOf } from './lookup';
 import { unreadPastes } from './pastes';
 import { argumentOf, calleeOf, callOf, is, outward, type Place, placesNamed } from './places';
 import { readTokens, unreadTokens, usingAround } from './spelling';
@@ -171,7 +171,7 @@ export class CallGraph {
     const mayMeanMethods = recordsOf(code, place.owner).length > 0 || place.node.name.qualifiers.length > 0;
     return isLibrarys
       ? []
-      : declarations.filter(({ file, parent }) => related.has(file) && (!parent || mayMeanMethods));
+      : declarations.filter((found) => related.has(found.file) && (!isMember(found) || mayMeanMethods));
   }
 
   private family(id: string, declarations: readonly FunctionDeclaration[], places: readonly Place[]): Family {

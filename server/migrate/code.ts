@@ -2,7 +2,7 @@ import { cached } from '../syntax/cached';
 import type { Declaration, SourceFile, Sources } from '../syntax/ir';
 import type { Location } from '../syntax/location';
 import { distinct } from './collections';
-import { type NamedNode, type Place, placesNamed, wordsOf } from './places';
+import { type NamedNode, type Place, placesNamed } from './places';
 import { type FileText, textOf } from './file-text';
 
 function withMembers(declaration: Declaration): Declaration[] {
@@ -21,8 +21,7 @@ function reachedFrom(start: string, next: (path: string) => readonly string[]): 
 /** One version of a project, searched by name: in every `#if` arm, or in those that a current nvcc takes. */
 export class Code {
   private readonly declarationLists = new Map<string, Declaration[]>();
-  private readonly declarationsById = new Map<string, Map<string, Declaration[]>>();
-  private readonly ownersByWord = new Map<string, Map<string, Declaration[]>>();
+  private readonly ownersByWord = new Map<string, Declaration[]>();
   private readonly closures = new Map<string, Set<string>>();
   private readonly unitLists = new Map<string, string[]>();
   private readonly relatives = new Map<string, Set<string>>();
@@ -72,9 +71,7 @@ export class Code {
   }
 
   declaring(path: string, id: string): readonly Declaration[] {
-    if (!this.sources.mayMention(path, id)) return [];
-    const byId = cached(this.declarationsById, path, () => Map.groupBy(this.declarations(path), ({ name }) => name.id));
-    return byId.get(id) ?? [];
+    return this.ownersMentioning(path, id).filter(({ name }) => name.id === id);
   }
 
   /** Declarations of `id` in the file and what it includes; where there are none, in the files that include it. */
@@ -99,18 +96,16 @@ export class Code {
   }
 
   places(path: string, id: string): Place<NamedNode>[] {
-    if (!this.sources.mayMention(path, id)) return [];
     return this.ownersMentioning(path, id).flatMap((owner) => placesNamed(owner, id));
   }
 
+  /** Only the declarations that have the name's first word are parsed. */
   private ownersMentioning(path: string, id: string): readonly Declaration[] {
-    const byWord = cached(this.ownersByWord, path, () => {
-      const owners = new Map<string, Declaration[]>();
-      for (const owner of this.declarations(path))
-        for (const word of wordsOf(owner)) cached(owners, word, () => []).push(owner);
-      return owners;
-    });
-    return byWord.get(id) ?? [];
+    const word = /[^\s~(]+/.exec(/^operator\W/.test(id) ? 'operator' : id)?.[0];
+    if (!word || !this.sources.mayMention(path, word)) return [];
+    return cached(this.ownersByWord, `${word} ${path}`, () =>
+      distinct(this.readings(path).flatMap((reading) => reading.declarationsMentioning(word).flatMap(withMembers))),
+    );
   }
 
   /** The file and all that it includes. */

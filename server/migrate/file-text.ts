@@ -4,6 +4,7 @@ import type {
   IncludeDirective,
   MacroDefinition,
   SourceFile,
+  Using,
   Written,
 } from '../syntax/ir';
 import { cached } from '../syntax/cached';
@@ -50,6 +51,14 @@ export class FileText {
 
   get includeDirectives(): readonly IncludeDirective[] {
     return this.part('includes', () => this.source.includeDirectives());
+  }
+
+  get usings(): readonly Using[] {
+    return this.part('usings', () => this.source.usings());
+  }
+
+  get localUsings(): readonly Using[] {
+    return this.part('local usings', () => this.source.localUsings());
   }
 
   private get comments(): readonly Written[] {
@@ -131,6 +140,14 @@ export class FileText {
     return this.indexesOf('namespace').flatMap((index) =>
       this.word(index - 1) === 'inline' ? this.word(index + 1) : [],
     );
+  }
+
+  /** Whether the block that holds `from` has not been closed at `to`. */
+  staysOpen(from: number, to: number): boolean {
+    const within = (brace: string): number[] =>
+      this.indexesOf(brace).filter((index) => from < this.tokens[index]!.at.start && this.tokens[index]!.at.start < to);
+    const openings = within('{');
+    return within('}').every((closing, count) => (openings[count] ?? Infinity) < closing);
   }
 
   braceDepthAt(offset: number): number {

@@ -17,10 +17,15 @@ function pathOf({ name }: { readonly name: Name }): Path {
   return { qualifiers: [...root, ...name.qualifiers.map(({ id }) => id)], id: name.id };
 }
 
+/** A friend is written in a class, but belongs to the namespace around it. */
+export function isMember({ parent, specifiers }: Declaration): boolean {
+  return parent !== undefined && !specifiers.has('friend');
+}
+
 /** The named namespaces and classes around a declaration, outermost first. */
 export function scopeOf(declaration: Declaration): string[] {
   const { parent, namespaces, name } = declaration;
-  const outer = parent ? [...scopeOf(parent), parent.name.id] : namespaces;
+  const outer = isMember(declaration) ? [...scopeOf(parent!), parent!.name.id] : namespaces;
   return [...outer, ...name.qualifiers.map(({ id }) => id)].filter((id) => id !== '');
 }
 
@@ -119,7 +124,7 @@ export function membersOf(code: Code, records: readonly RecordDeclaration[], id:
   const reached = new Set(records);
   const found: Declaration[] = [];
   for (const record of reached) {
-    const own = record.members?.filter(({ name }) => name.id === id) ?? [];
+    const own = record.members?.filter((member) => member.name.id === id && isMember(member)) ?? [];
     found.push(...own);
     if (own.length > 0) continue;
     for (const base of record.bases) for (const other of recordsOfType(code, base, record)) reached.add(other);
@@ -127,13 +132,29 @@ export function membersOf(code: Code, records: readonly RecordDeclaration[], id:
   return found;
 }
 
+/** Those that stand before a place in the blocks around it. */
+function localUsingsAt(code: Code, place: Place, isWanted: (using: Using) => boolean = () => true): Using[] {
+  const text = code.text(place.owner.file);
+  const usings = text.localUsings.filter(isWanted);
+  if (usings.length === 0) return [];
+  const [owner, here] = [place.owner.span.shown(), place.node.span.shown()];
+  return usings.filter(({ span }) => {
+    const { start } = span.shown();
+    return owner.start < start && start < here.start && text.staysOpen(start, here.start);
+  });
+}
+
 /** The using declarations and namespace aliases in force at a place. */
 function usingsAt(code: Code, place: Place): Using[] {
-  const here = place.node.span.shown();
-  const owner = place.owner.span.shown();
-  const local = code.sources.source(here.file)!.localUsings();
-  const outer = [...code.related(here.file)].flatMap((file) => code.sources.source(file)!.usings());
-  return [...outer, ...local.filter(({ span }) => span.shown().start > owner.start && span.shown().start < here.start)];
+  const outer = [...code.related(place.owner.file)].flatMap((file) => code.text(file).usings);
+  return [...outer, ...localUsingsAt(code, place)];
+}
+
+/** A block's `using a::id` hides every other `id`. */
+function imported(code: Code, path: Path, place: Place): Path {
+  const using = localUsingsAt(code, place, ({ kind, target }) => kind === 'name' && target.at(-1) === path.id).at(-1);
+  if (!using || path.qualifiers.length > 0) return path;
+  return { id: path.id, qualifiers: using.target.length > 1 ? using.target.slice(0, -1) : [''] };
 }
 
 function endsWith(scope: readonly string[], tail: readonly string[]): boolean {
@@ -181,7 +202,7 @@ function inClasses(code: Code, path: Path, place: Place): Declaration[] {
     isTemplateParameter(owner, qualifier) ||
     localAt(place, qualifier)?.kind === 'alias' ||
     code.visible(owner.file, qualifier).some(({ kind }) => kind === 'alias');
-  if (standsForAnyClass) return code.declaredIn(owner.file, path.id, 'related').filter(({ parent }) => parent);
+  if (standsForAnyClass) return code.declaredIn(owner.file, path.id, 'related').filter(isMember);
   const records = code.declaredIn(owner.file, qualifier, 'related').filter((found) => found.kind === 'record');
   return membersOf(code, records, path.id);
 }
@@ -193,10 +214,14 @@ export function lookUp(code: Code, path: Path, place: Place): readonly Declarati
     if (local) return [local];
     if (isTemplateParameter(place.owner, path.id)) return [];
   }
+  return lookUpOutside(code, imported(code, path, place), place);
+}
+
+function lookUpOutside(code: Code, path: Path, place: Place): readonly Declaration[] {
   const members = inClasses(code, path, place);
   if (members.length > 0) return members;
   for (const reach of ['included', 'related'] as const) {
-    const candidates = code.declaredIn(place.owner.file, path.id, reach).filter(({ parent }) => !parent);
+    const candidates = code.declaredIn(place.owner.file, path.id, reach).filter((found) => !isMember(found));
     const found = inNamespaces(code, path, place, candidates);
     if (found.length > 0) return found;
   }
@@ -213,7 +238,7 @@ export function lookUpMember(code: Code, place: Place<Extract<IrNode, { kind: 'm
       : variables.flatMap((found) => (found.kind === 'variable' ? recordsOfType(code, found.type, place.owner) : []));
   const members = membersOf(code, records, name.id);
   if (members.length > 0) return members;
-  return code.declaredIn(place.owner.file, name.id, 'related').filter(({ parent }) => parent);
+  return code.declaredIn(place.owner.file, name.id, 'related').filter(isMember);
 }
 
 /** What a name, a member or a type's name can mean. */

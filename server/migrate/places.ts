@@ -46,12 +46,6 @@ export function placesNamed(owner: Declaration, id: string): readonly Place<Name
   return indexOf(owner).named.get(id) ?? [];
 }
 
-/** Every `id` for which `placesNamed` may find something. This parses no function's body. */
-export function wordsOf(owner: Declaration): Iterable<string> {
-  if (owner.kind !== 'function') return indexOf(owner).named.keys();
-  return owner.mentions.has(owner.name.id) ? owner.mentions : [owner.name.id, ...owner.mentions];
-}
-
 export function callsIn(owner: Declaration): readonly Place<Call>[] {
   return indexOf(owner).calls;
 }

@@ -85,10 +85,8 @@ export function declarationsUsing(code: Code, macro: MacroDefinition): Declarati
 
 /** The using declaration that holds a place. */
 export function usingAround(code: Code, at: Location): Location | undefined {
-  const { source } = code.text(at.file);
-  return [...source.usings(), ...source.localUsings()]
-    .map(({ span }) => span.shown())
-    .find((span) => covers(span, at.start));
+  const { usings, localUsings } = code.text(at.file);
+  return [...usings, ...localUsings].map(({ span }) => span.shown()).find((span) => covers(span, at.start));
 }
 
 export function isUsed(code: Code, macro: MacroDefinition): boolean {

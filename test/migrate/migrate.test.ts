@@ -195,6 +195,37 @@ describe('threading', () => {
     ).toContain('an argument of this launch may bind it');
   });
 
+  test('changes a friend’s declaration with it, and passes to one that is defined in its class', () => {
+    expect(
+      migrated(`
+        texture<float> line;
+        namespace image {
+        class Gain {
+          friend __global__ void apply(Gain);
+          friend __device__ float at(Gain gain) { return tex1Dfetch(line, 0); }
+        };
+        __global__ void apply(Gain gain) { at(gain); }
+        }
+        __global__ void outside(image::Gain gain) { at(gain); }`),
+    ).toMatchInlineSnapshot(`
+      "static texbind::Texture<float> line;
+      friend __global__ void apply(Gain, cudaTextureObject_t line);
+      friend __device__ float at(Gain gain, cudaTextureObject_t line) { return tex1Dfetch<float>(line, 0); }
+      __global__ void apply(Gain gain, cudaTextureObject_t line) { at(gain, line); }
+      __global__ void outside(image::Gain gain, cudaTextureObject_t line) { at(gain, line); }"
+    `);
+  });
+
+  test('lets a block’s using declaration hide a helper, to the end of that block', () => {
+    expect(
+      migrated(`
+        texture<float> line;
+        __device__ float at(int i) { return tex1Dfetch(line, i); }
+        namespace plain { __device__ float at(int i) { return i; } }
+        __global__ void sum() { { using plain::at; at(1); } at(2); }`),
+    ).toContain('{ using plain::at; at(1); } at(2, line);');
+  });
+
   test('holds back a launch that would filter an integer read', () => {
     expect(
       migrated(`
