@@ -181,6 +181,7 @@ export class CallGraph {
         ...declarations.map((declaration) => signatureObstacle(this.code, declaration)),
         ...places.map((place) => this.siteObstacle(id, place, declarations)),
         this.unreadObstacle(id, declarations),
+        this.localPrototypeObstacle(id),
       ].find((obstacle) => obstacle !== undefined);
     let found: [Obstacle | undefined] | undefined;
     return {
@@ -207,6 +208,15 @@ export class CallGraph {
     return isDefinedHere
       ? captureObstacle(code, place)
       : { at, reason: `\`${id}\` is called from another translation unit` };
+  }
+
+  /** A prototype inside a function hides the others, and may be in any translation unit. */
+  private localPrototypeObstacle(id: string): Obstacle | undefined {
+    const prototype = this.code
+      .mentioning(id)
+      .flatMap((file) => this.code.places(file, id))
+      .find((place) => is(place.parent, 'declare') && is(place, 'function'));
+    return prototype && { at: prototype.node.span.shown(), reason: `\`${id}\` is declared again inside a function` };
   }
 
   private unreadObstacle(id: string, declarations: readonly FunctionDeclaration[]): Obstacle | undefined {

@@ -101,6 +101,7 @@ export function declareGlobal(draft: Draft, holder: Holder): void {
       draft.write(holder, after(at), code.text(at.file).slice(at) === holder.id ? suffix : `##${suffix}`, 'handle');
     const using = role === 'import' && usingAround(code, at);
     if (using) draft.writeAfter(holder, using, `${code.text(at.file).slice({ ...using, end: at.end })}${suffix};`);
-    if (role === 'field') plan.refuse(holder, { at, reason: 'this use of a sampler field could not be read' });
+    if (role === 'field' || role === 'host')
+      plan.refuse(holder, { at, reason: 'this use of it could not be read, and may change a sampler field' });
   }
 }

@@ -8,33 +8,37 @@ import { covers } from './file-text';
 import type { Holder } from './holders';
 import { unreadPastes } from './pastes';
 import { readTokens, type Unread, unreadTokens, usingAround } from './spelling';
-import { sideOf } from './uses';
+import { type Side, sideOf } from './uses';
 
 export interface HiddenUse {
   readonly at: Location;
   /**
-   * Judged by the tokens around it: the host sets fields, binds and takes addresses; `import` is a using declaration
-   * outside device code; all else is device code.
+   * Judged by its function and the tokens around it. `import` is a using declaration outside device code, and `host`
+   * is any use by the host but a field or a bind.
    */
-  readonly role: 'field' | 'host' | 'import' | 'device';
+  readonly role: 'field' | 'bind' | 'host' | 'import' | 'device';
 }
 
-function isInDeviceFunction(code: Code, at: Location): boolean {
-  return code
+/** Where the function around a place runs, if the IR has that function. */
+function sideAround(code: Code, at: Location): Side | undefined {
+  const around = code
     .declarations(at.file)
-    .some(
-      (found) => found.kind === 'function' && covers(found.span.shown(), at.start) && sideOf(code, found) !== 'host',
-    );
+    .find((found) => found.kind === 'function' && covers(found.span.shown(), at.start));
+  if (around?.kind !== 'function') return undefined;
+  return around.mentions.has('__device__') && sideOf(code, around) === 'host' ? 'both' : sideOf(code, around);
 }
 
 function roleAt(code: Code, { at, index }: Unread): HiddenUse['role'] {
   const text = code.text(at.file);
-  if (usingAround(code, at) && !isInDeviceFunction(code, at)) return 'import';
+  const side = sideAround(code, at);
+  if (usingAround(code, at) && (side ?? 'host') === 'host') return 'import';
   if (text.word(index + 1) === '.') return 'field';
   const mostTokensBefore = 6;
   const earlier = text.tokens.slice(Math.max(0, index - mostTokensBefore), index);
   const opening = earlier.findLastIndex((token) => token.text === '(');
-  return text.word(index - 1) === '&' || legacyFunctions.has(earlier[opening - 1]?.text ?? '') ? 'host' : 'device';
+  if (legacyFunctions.has(earlier[opening - 1]?.text ?? '')) return 'bind';
+  const isHostCode = side === 'host' && !text.macroAt(at.start) && !text.macroCallAt(at.start);
+  return isHostCode || text.word(index - 1) === '&' ? 'host' : 'device';
 }
 
 const found = new WeakMap<Holder, HiddenUse[]>();

@@ -2,6 +2,8 @@
 import type { Call, Expression, FunctionDeclaration, Variable } from '../syntax/ir';
 import type { Family, Obstacle } from './call-graph';
 import type { Code } from './code';
+import { covers } from './file-text';
+import { hiddenUsesOf } from './hidden-uses';
 import type { Holder } from './holders';
 import { objectTypeOf } from './legacy-types';
 import { lookUp, scopeOf } from './lookup';
@@ -25,7 +27,12 @@ function sharesMacroCall(declared: { file: string; start: number }, { node }: Pl
 export function nameAt(code: Code, holder: Holder, place: Place): string | undefined {
   if (!isDeclaredBefore(code, holder, place)) return undefined;
   const scope = scopeOf(holder.declarations[0]!);
-  const qualifiers = [[], scope, ['', ...scope]].find((each) =>
+  // An enumerator, a caught exception or a capture can hide it, and lookup knows none of these.
+  const owner = place.owner.span.shown();
+  const mayBeHidden = hiddenUsesOf(code, holder).some(
+    ({ at, role }) => role === 'host' && at.file === owner.file && covers(owner, at.start),
+  );
+  const qualifiers = [...(mayBeHidden ? [] : [[], scope]), ['', ...scope]].find((each) =>
     lookUp(code, { qualifiers: each, id: holder.id }, place).some((found) =>
       holder.declarations.includes(found as Variable),
     ),

@@ -17,7 +17,7 @@ import { sideOf, type Use, useAt } from './uses';
 /** Whether the project's host code may bind it. */
 export function mayBeBound(code: Code, holder: Holder): boolean {
   const isBind = ({ role, onDevice }: Use): boolean => !onDevice && role !== 'field';
-  return holder.uses.some(isBind) || hiddenUsesOf(code, holder).some(({ role }) => role === 'host');
+  return holder.uses.some(isBind) || hiddenUsesOf(code, holder).some(({ role }) => role === 'bind' || role === 'host');
 }
 
 /** The strings that are given to the driver API as the names of references. */

@@ -226,6 +226,27 @@ describe('threading', () => {
     ).toContain('{ using plain::at; at(1); } at(2, line);');
   });
 
+  test('keeps the parameters of a kernel that a function declares for itself', () => {
+    expect(
+      migrated(`
+        texture<float> line;
+        void run() { extern __global__ void copy(float*); copy<<<1, 1>>>(0); }
+        __global__ void copy(float* out) { *out = tex1Dfetch(line, 0); }`),
+    ).toContain('`copy` is declared again inside a function');
+  });
+
+  test.each(['enum { line = 3 };', 'try {} catch (int line) {}', 'auto go = [line = 2] {};'])(
+    'qualifies the name at a launch after %s',
+    (namesake) => {
+      expect(
+        migrated(`
+          texture<float> line;
+          __global__ void copy(float* out) { *out = tex1Dfetch(line, 0); }
+          void run() { ${namesake} copy<<<1, 1>>>(0); }`),
+      ).toContain(`void run() { ${namesake} copy<<<1, 1>>>(0, ::line.object()); }`);
+    },
+  );
+
   test('holds back a launch that would filter an integer read', () => {
     expect(
       migrated(`
