@@ -88,6 +88,34 @@ export function nameHandles(draft: Draft, holder: Holder): void {
   }
 }
 
+/**
+ * In code that was not read, `name##Norm` may turn one reference's name into another's. With the handle for `name`
+ * it gives `tex_handleNorm`, which a macro then leads to the handle of `texNorm`.
+ */
+export function bridgePastes(draft: Draft, stem: Holder, references: readonly Holder[]): void {
+  const { code, plan } = draft;
+  const hidden = hiddenUsesOf(code, stem).find(({ role }) => role === 'device');
+  if (!hidden) return;
+  const near = code.related(hidden.at.file);
+  const isPastedOn = (tail: string): boolean =>
+    code.mentioning(tail).some((file) => {
+      const text = code.text(file);
+      return near.has(file) && text.indexesOf(tail).some((index) => text.word(index - 1) === '##');
+    });
+  for (const longer of references.filter(({ id }) => id !== stem.id && id.startsWith(stem.id))) {
+    const tail = longer.id.slice(stem.id.length);
+    const declarations = longer.declarations.filter(({ file }) => near.has(file));
+    if (declarations.length === 0 || !isPastedOn(tail)) continue;
+    plan.makeGlobal(longer, { at: hidden.at, reason: 'a macro may paste its name together from this' });
+    for (const { span } of declarations) {
+      const { at } = lastTokenOf(code, span);
+      if (code.text(at.file).endOfLineAfter(at.end) === undefined)
+        plan.refuse(stem, { at: hidden.at, reason: `a macro may paste \`${longer.id}\` together from this` });
+      else draft.writeAfter(longer, at, `#define ${stem.id}${suffix}${tail} ${longer.id}${suffix}`);
+    }
+  }
+}
+
 export function declareGlobal(draft: Draft, holder: Holder): void {
   const { code, plan } = draft;
   if (holder.declarations.some(({ file }) => code.declaredIn(file, holder.id + suffix, 'related').length > 0)) {

@@ -8,7 +8,7 @@ import { Code } from './code';
 import { distinct } from './collections';
 import { type Companions, readCompanions } from './companions';
 import { covers } from './file-text';
-import { declareGlobal, nameHandles } from './globals';
+import { bridgePastes, declareGlobal, nameHandles } from './globals';
 import { Groups } from './groups';
 import { headerEdits, headerFor, includeEdits } from './header';
 import { hiddenUsesOf } from './hidden-uses';
@@ -122,7 +122,10 @@ class Migrator {
       draft,
       references.filter((reference) => plan.isThreaded(reference)),
     );
-    for (const reference of references.filter((each) => plan.globals.has(each))) declareGlobal(draft, reference);
+    for (const reference of references.filter((each) => plan.globals.has(each))) {
+      declareGlobal(draft, reference);
+      bridgePastes(draft, reference, references);
+    }
     for (const holder of holders.filter((each) => isMirrored(plan, each))) {
       refuseIfFiltered(draft, holder);
       updateMirror(draft, holder);

@@ -247,6 +247,26 @@ describe('threading', () => {
     },
   );
 
+  test('leads a name that is pasted onto a handle’s to the other handle', () => {
+    expect(
+      migrated(`
+        //- body.inc
+        *out = SCALED(SOURCE);
+        //- main.cu
+        texture<float> field;
+        texture<float> fieldScale;
+        #define FETCH(name) tex1Dfetch(name, 0)
+        #define PASTED(name) FETCH(name) * FETCH(name##Scale)
+        #define SCALED(name) PASTED(name)
+        #define SOURCE field
+        __global__ void scale(float* out) {
+        #include "body.inc"
+        }`),
+    ).toContain(
+      '#define field_handleScale fieldScale_handle\nTEXBIND_GLOBAL(fieldScale);\n#define SOURCE field_handle',
+    );
+  });
+
   test('holds back a launch that would filter an integer read', () => {
     expect(
       migrated(`
