@@ -1,6 +1,11 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { createMessageConnection, type MessageConnection } from 'vscode-languageserver/node';
+import {
+  createMessageConnection,
+  type Diagnostic,
+  type MessageConnection,
+  type PublishDiagnosticsParams,
+} from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { readSource } from '../server/project/source-text';
@@ -12,9 +17,12 @@ const textureCall =
 
 /** One server with one file open. */
 export class Session {
+  /** The last that were published for the file. */
+  diagnostics: readonly Diagnostic[] = [];
   private readonly server: ChildProcessWithoutNullStreams;
   private readonly connection: MessageConnection;
   private readonly events = new EventEmitter();
+  private readonly ended = new AbortController();
   private readonly document: TextDocument;
 
   constructor([program, ...parameters]: readonly string[], file: string) {
@@ -24,12 +32,18 @@ export class Session {
     this.document = TextDocument.create(URI.file(file).toString(), 'cuda-cpp', 1, readSource(file));
     this.connection.onNotification(
       'textDocument/publishDiagnostics',
-      ({ uri, version }: { uri: string; version: number }) => {
-        if (uri === this.document.uri) this.events.emit(`diagnosed ${version}`);
+      ({ uri, version, diagnostics }: PublishDiagnosticsParams) => {
+        if (uri !== this.document.uri) return;
+        this.diagnostics = diagnostics;
+        this.events.emit(`diagnosed ${version}`);
       },
     );
     this.connection.onRequest('window/workDoneProgress/create', () => null);
     this.connection.onUnhandledProgress(({ value }) => value.kind === 'end' && this.events.emit('indexed'));
+    this.connection.onClose(() => {
+      this.ended.abort();
+      this.connection.dispose();
+    });
     this.connection.listen();
   }
 
@@ -83,8 +97,10 @@ export class Session {
   }
 
   private async diagnosedAfter(notification: string, parameters: object): Promise<void> {
-    const diagnosed = once(this.events, `diagnosed ${this.document.version}`, { signal: AbortSignal.timeout(120_000) });
-    await this.connection.sendNotification(`textDocument/${notification}`, parameters);
-    await diagnosed;
+    const signal = AbortSignal.any([this.ended.signal, AbortSignal.timeout(60_000)]);
+    await Promise.all([
+      once(this.events, `diagnosed ${this.document.version}`, { signal }),
+      this.connection.sendNotification(`textDocument/${notification}`, parameters),
+    ]);
   }
 }
