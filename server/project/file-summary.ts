@@ -26,11 +26,10 @@ export function summarize(text: string, directives: readonly Directive[]): FileS
   const words = new WordCollector();
   collectWords(text, words);
   for (const [, name] of text.matchAll(/#[ \t]*define[ \t]+(\w+)/g)) words.add(hashWord(definitionMark(name!)));
-  return {
-    words: words.finish(),
-    definitions: directives.filter(({ keyword }) => keyword === 'define').map((directive) => directive.text),
-    headers: directives.flatMap((directive) => directive.headerName ?? []),
-  };
+  const definitions = directives.filter(({ keyword }) => keyword === 'define').map((directive) => directive.text);
+  const headers = directives.flatMap((directive) => directive.headerName ?? []);
+  // Copies, since a slice of a string keeps all of it in memory.
+  return { words: words.finish(), ...structuredClone({ definitions, headers }) };
 }
 
 /** This sees every character of a project, so it calls on the lexer only for comments and literals. */

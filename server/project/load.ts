@@ -16,6 +16,7 @@ export { isSourcePath } from './find-files';
 
 const mostFiles = 50_000;
 const mostCharacters = 2 ** 30;
+const charactersKeptPlain = 2 ** 21;
 
 export interface OpenOptions {
   /** A project to bring up to date: files that are gone leave it. */
@@ -26,6 +27,8 @@ export interface OpenOptions {
   readonly wholeRepository?: boolean;
   /** The caller is about to write, so a write that was killed halfway may be finished first. */
   readonly mayWrite?: boolean;
+  /** Most files of a large project are never analysed. Keep them compressed, which is slower to load. */
+  readonly savesMemory?: boolean;
   readonly signal?: AbortSignal;
   /** Awaited between files, to let other work in. */
   readonly pause?: () => Promise<void>;
@@ -123,7 +126,7 @@ function* readFiles(
   finder: FileFinder,
   compileFlags: CompileFlags,
   unloadedRoot: string | undefined,
-  { isOpen }: OpenOptions,
+  { isOpen, savesMemory }: OpenOptions,
 ): Generator<void, { links: Map<string, string>; unread: Skipped[] }> {
   const wanted = new Set(finder.files);
   const included = new IncludedFiles(wanted, unloadedRoot);
@@ -140,7 +143,8 @@ function* readFiles(
     }
     try {
       if (!isOpen?.(file)) project.setFile(file, readSource(file));
-      characters += project.text(file)?.length ?? 0;
+      characters += project.sizeOf(file);
+      if (savesMemory && characters > charactersKeptPlain) project.pack(file);
       const flags = inherited.get(file) ?? compileFlags.of(file);
       for (const header of included.missingFrom(file, project.headersNamedIn(file), flags)) {
         const known = finder.addFile(header);

@@ -93,6 +93,16 @@ export class Project implements Sources {
     return this.files.get(file)?.document.text;
   }
 
+  /** The length of its text, or 0. */
+  sizeOf(file: string): number {
+    return this.files.get(file)?.document.length ?? 0;
+  }
+
+  /** Compresses a file that has not been analysed, until it is. */
+  pack(file: string): void {
+    this.files.get(file)?.document.pack();
+  }
+
   /** What its `#include`s name, in any arm. */
   headersNamedIn(file: string): readonly HeaderName[] {
     return this.files.get(file)?.summary.headers ?? [];

@@ -9,9 +9,11 @@ import { scanDirectives, type Directive } from './preprocess/directive';
 import { planFile, type Inclusion, type Plan, type Surroundings } from './preprocess/plan';
 import type { SourceMap } from './preprocess/source-map';
 import { Reading, type ReadingHost } from './reading';
+import { StoredText } from './stored-text';
 
 /** One file through its edits. It keeps whatever an edit leaves valid: directives, their plan, declarations. */
 export class Document {
+  private content: StoredText;
   private scanned: readonly Directive[] | undefined;
   private plan: Plan | undefined;
   private current: Reading | undefined;
@@ -23,21 +25,32 @@ export class Document {
 
   constructor(
     readonly path: string,
-    private content: string,
+    text: string,
     private readonly surroundings: Surroundings,
-  ) {}
+  ) {
+    this.content = new StoredText(text);
+  }
 
   get text(): string {
-    return this.content;
+    return this.content.text;
+  }
+
+  get length(): number {
+    return this.content.length;
+  }
+
+  /** Saves memory until the text is next read. What has been made from the text would keep it anyway. */
+  pack(): void {
+    if (!this.scanned) this.content.pack();
   }
 
   get directives(): readonly Directive[] {
-    return (this.scanned ??= scanDirectives(this.path, this.content));
+    return (this.scanned ??= scanDirectives(this.path, this.text));
   }
 
   setText(text: string): void {
     this.scanned = scanDirectives(this.path, text, this.scanned);
-    this.content = text;
+    this.content = new StoredText(text);
     this.current = this.allReadings = undefined;
     this.calls ??= new CallCache();
   }
@@ -57,7 +70,7 @@ export class Document {
       if (reading === this.current) this.plan = made;
       return made;
     };
-    const reading = new Reading(path, this.content, makePlan, this.host());
+    const reading = new Reading(path, this.text, makePlan, this.host());
     return (this.current = reading);
   }
 
@@ -74,7 +87,7 @@ export class Document {
         byWord: new ChunkIndex((chunk) => wordsIn(chunk.text)),
         codeByWord: new ChunkIndex((chunk) => (chunk.bodies.length > 0 ? wordsIn(chunk.text) : [])),
       },
-      newChunk: (map, extent) => new Chunk(this.path, map, extent, refresh),
+      newChunk: (map, extent) => new Chunk(this.path, map, extent, refresh, this.chunks.length > 0),
       split: (map) => this.reuseChunks(map),
     };
     return { ...this.lasting, calls: this.calls };
@@ -89,7 +102,7 @@ export class Document {
       const text = map.expanded.text.slice(extent.start, extent.end);
       const chunk = unused.size > 0 ? unused.get(text)?.pop() : undefined;
       if (!chunk?.isShapedLike(extent)) return this.lasting!.newChunk(map, extent);
-      chunk.moveTo(map, extent.start, text);
+      chunk.moveTo(map, extent.start);
       return chunk;
     });
     if (!isCurrent) return chunks;

@@ -126,3 +126,14 @@ test('opening again follows the disk, but for the files that an editor holds', a
   expect((await open(folder, ['.'], { project, isOpen: (file) => file === a })).loaded).toEqual(['a.cu']);
   expect(project.text(a)).toBe('int unsaved;');
 });
+
+test('a large project that is kept compressed reads the same', async () => {
+  const kernel = '// Größe 尺寸\r\n#define READ(t) tex1D<float>(t, 0)\n__global__ void k() { READ(image); }\n';
+  const folder = scratchFolder({ 'a.h': '// padding\n'.repeat(300_000), 'b.cu': kernel });
+  const file = path.join(folder, 'b.cu');
+  const { project } = await openProject([folder], { savesMemory: true });
+  expect(project.sizeOf(file)).toBe(kernel.length);
+  expect(project.pathsMentioning(new Set(['tex1D']))).toEqual([file]);
+  expect(project.source(file)!.declaring('k')).toHaveLength(1);
+  expect(project.text(file)).toBe(kernel);
+});

@@ -13,7 +13,7 @@ const noTypeNames: ReadonlySet<string> = new Set();
 export class Chunk implements Origin {
   readonly namespaces: readonly string[];
   readonly bodies: readonly Range[];
-  text: string;
+  readonly text: string;
   private offset: number;
   private parsed: readonly Declaration[] | undefined;
   private functions: readonly FunctionDeclaration[] | undefined;
@@ -27,11 +27,14 @@ export class Chunk implements Origin {
     extent: Extent,
     /** Brings the chunks of its file up to date. */
     private readonly refresh: () => void,
+    isFromEdit: boolean,
   ) {
     this.namespaces = extent.namespaces;
     this.bodies = extent.bodies;
     this.offset = extent.start;
-    this.text = map.expanded.text.slice(extent.start, extent.end);
+    const text = map.expanded.text.slice(extent.start, extent.end);
+    // A slice keeps its whole string alive, so each edited declaration would keep another version of the file.
+    this.text = isFromEdit ? structuredClone(text) : text;
     if (!extent.isPastLimit) return;
     this.parsed = [];
     this.reportTooLarge({ start: 0, end: this.text.length });
@@ -46,11 +49,9 @@ export class Chunk implements Origin {
     );
   }
 
-  /** `text` equals the old one, and replaces it so that the old file's memory can be freed. */
-  moveTo(map: SourceMap, offset: number, text: string): void {
+  moveTo(map: SourceMap, offset: number): void {
     this.map = map;
     this.offset = offset;
-    this.text = text;
   }
 
   get declarations(): readonly Declaration[] {
