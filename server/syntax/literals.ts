@@ -10,6 +10,7 @@ export function integerValue(literal: string): bigint | undefined {
 }
 
 export function numberValue(literal: string): NumberValue | undefined {
+  if (/^(?:0|[1-9]\d*)$/.test(literal)) return { value: Number(literal), type: 'int' };
   const integer = integerValue(literal);
   if (integer !== undefined) return { value: Number(integer), type: /u/i.test(literal) ? 'unsigned' : 'int' };
   const type = /f$/i.test(literal) ? 'float' : 'double';
@@ -23,6 +24,7 @@ export function numberValue(literal: string): NumberValue | undefined {
 
 /** What a string or character literal holds. */
 export function quotedValue(literal: string): string {
+  if (literal[0] === '"' && !literal.includes('\\')) return literal.slice(1, -1);
   const raw = /^\w*R"([^(]*)\((.*)\)\1"$/s.exec(literal);
   if (raw) return raw[2]!;
   return literal

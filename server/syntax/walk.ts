@@ -10,14 +10,19 @@ export function walk(root: IrNode, visit: (node: IrNode, ancestors: readonly IrN
   const ancestors: IrNode[] = [];
   const enter = (node: IrNode | undefined): void => {
     if (!node || visit(node, ancestors) === false) return;
+    const children = childrenOf(node);
+    if (children.length === 0) return;
     ancestors.push(node);
-    for (const child of childrenOf(node)) enter(child);
+    children.forEach(enter);
     ancestors.pop();
   };
   enter(root);
 }
 
-function templateArgumentsOf(name: Name): IrNode[] {
+const none: readonly IrNode[] = [];
+
+function templateArgumentsOf(name: Name): readonly IrNode[] {
+  if (name.qualifiers.length === 0) return name.templateArguments ?? none;
   return [...name.qualifiers, name].flatMap((part) => part.templateArguments ?? []);
 }
 
@@ -105,6 +110,6 @@ function childrenOf(node: IrNode): readonly (IrNode | undefined)[] {
     case 'continue':
     case 'throw':
     case 'unreadable':
-      return [];
+      return none;
   }
 }

@@ -15,7 +15,7 @@ export class ChunkIndex {
     const found = new Set<number>();
     for (const word of words) this.byWord.get(word)?.forEach((chunk) => found.add(positions.get(chunk) ?? -1));
     found.delete(-1);
-    return Array.from(Int32Array.from(found).sort(), (position) => chunks[position]!);
+    return [...found].sort((a, b) => a - b).map((position) => chunks[position]!);
   }
 
   keepOnly(kept: ReadonlySet<Chunk>): void {

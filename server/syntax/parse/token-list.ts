@@ -2,23 +2,24 @@ import { Lexer, skipBrackets, type Lexeme } from '../lexer';
 import { limits } from '../limits';
 import type { Range } from '../location';
 
-const closers = new Map(Object.entries({ '(': ')', '[': ']', '{': '}' }));
+function closerFor(text: string): string | undefined {
+  return text === '(' ? ')' : text === '[' ? ']' : text === '{' ? '}' : undefined;
+}
 
 /** The tokens of a declaration or a function body, with their brackets matched. */
 export class TokenList {
-  private readonly partners: Int32Array;
+  private readonly partners: number[] = [];
 
   constructor(readonly tokens: readonly Lexeme[]) {
-    this.partners = new Int32Array(tokens.length);
     const open: number[] = [];
     for (let at = 0; at < tokens.length; at++) {
       const { text, kind } = tokens[at]!;
-      this.partners[at] = at;
+      this.partners.push(at);
       if (kind !== 'punctuation') continue;
       // A brace ends any other bracket that was left open inside it.
       if (text === '}') while (open.length > 0 && this.text(open.at(-1)!) !== '{') open.pop();
-      if (closers.has(text)) open.push(at);
-      else if (open.length > 0 && closers.get(this.text(open.at(-1)!)) === text) this.partners[open.pop()!] = at;
+      if (closerFor(text)) open.push(at);
+      else if (open.length > 0 && closerFor(this.text(open.at(-1)!)) === text) this.partners[open.pop()!] = at;
     }
   }
 
@@ -57,7 +58,7 @@ export function tokensToParse(text: string, range: Range, bodies: readonly Range
     const { kind, start, end, mark } = lexer;
     tokens.push({ kind, text: lexer.text, start, end });
     length += end - start;
-    if (closers.has(mark)) depth++;
+    if (closerFor(mark)) depth++;
     else if (mark === ')' || mark === ']' || mark === '}') depth--;
     if (mark === '<') openAngles++;
     else if (mark === ';' || mark === ')' || text[start] === '>') openAngles = 0;
