@@ -4,7 +4,7 @@ import { readEveryArm } from './other-readings';
 import { Chunk } from './parse/chunk';
 import { ChunkIndex } from './parse/chunk-index';
 import { splitDeclarations } from './parse/split';
-import { CallCache } from './preprocess/call-cache';
+import { CallTrail } from './preprocess/call-trail';
 import { scanDirectives, type Directive } from './preprocess/directive';
 import { planFile, type Inclusion, type Plan, type Surroundings } from './preprocess/plan';
 import type { SourceMap } from './preprocess/source-map';
@@ -20,8 +20,8 @@ export class Document {
   private allReadings: readonly Reading[] | undefined;
   private chunks: readonly Chunk[] = [];
   /** Worth its memory only in a file that is being edited. */
-  private calls: CallCache | undefined;
-  private lasting: Omit<ReadingHost, 'calls'> | undefined;
+  private trail: CallTrail | undefined;
+  private lasting: Omit<ReadingHost, 'trail'> | undefined;
 
   constructor(
     readonly path: string,
@@ -52,13 +52,13 @@ export class Document {
     this.scanned = scanDirectives(this.path, text, this.scanned);
     this.content = new StoredText(text);
     this.current = this.allReadings = undefined;
-    this.calls ??= new CallCache();
+    this.trail ??= new CallTrail();
   }
 
   /** Call when directives have changed: `stale` are those that were replaced, or none to distrust them all. */
   forgetPlan(stale?: readonly Directive[]): void {
     this.allReadings = undefined;
-    if (!stale || this.plan?.entered.includes(stale)) this.plan = this.current = this.calls = undefined;
+    if (!stale || this.plan?.entered.includes(stale)) this.plan = this.current = this.trail = undefined;
   }
 
   /** `root` gives the translation unit whose macros it is read with. */
@@ -90,7 +90,7 @@ export class Document {
       newChunk: (map, extent) => new Chunk(this.path, map, extent, refresh, this.chunks.length > 0),
       split: (map) => this.reuseChunks(map),
     };
-    return { ...this.lasting, calls: this.calls };
+    return { ...this.lasting, trail: this.trail };
   }
 
   private reuseChunks(map: SourceMap): readonly Chunk[] {

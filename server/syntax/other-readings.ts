@@ -15,7 +15,7 @@ import { Reading, type ReadingHost } from './reading';
 export function readEveryArm(main: Reading, inclusions: readonly Inclusion[], host: ReadingHost): Reading[] {
   const { path, text } = main;
   const { surroundings } = host;
-  const sharingHost = { ...host, calls: undefined, split: chunkSharing(main, host) };
+  const sharingHost = { ...host, trail: undefined, split: chunkSharing(main, host) };
   const words = wordsIn(text);
   const definesUsedMacro = (file: string, from: number, to?: number): boolean =>
     surroundings

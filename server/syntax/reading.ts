@@ -16,7 +16,7 @@ import type { Chunk } from './parse/chunk';
 import type { ChunkIndex } from './parse/chunk-index';
 import type { Extent } from './parse/split';
 import { usingsIn } from './parse/usings';
-import type { CallCache } from './preprocess/call-cache';
+import type { CallTrail } from './preprocess/call-trail';
 import { isIncludeGuard, type Directive } from './preprocess/directive';
 import { expandFile } from './preprocess/expand-file';
 import type { Plan, Surroundings } from './preprocess/plan';
@@ -27,7 +27,7 @@ import { writtenTokens } from './written-tokens';
 /** What the readings of one file share. */
 export interface ReadingHost {
   readonly surroundings: Surroundings;
-  readonly calls: CallCache | undefined;
+  readonly trail: CallTrail | undefined;
   readonly indexes: Readonly<Record<'byName' | 'byWord' | 'codeByWord', ChunkIndex>>;
   newChunk(map: SourceMap, extent: Extent): Chunk;
   split(map: SourceMap): readonly Chunk[];
@@ -58,7 +58,7 @@ export class Reading implements SourceFile {
     return (this.sourceMap ??= new SourceMap(
       path,
       text,
-      expandFile(path, text, this.lines, this.plan, this.host.calls),
+      expandFile(path, text, this.lines, this.plan, this.host.trail),
     ));
   }
 

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Project } from '../../server/project/project';
+import type { Reading } from '../../server/syntax/reading';
 import { filesOf, projectOf } from '../support/project';
 import { main, nodesOf } from './print';
 
@@ -85,6 +86,29 @@ test('after any edits, a project reads as a fresh one does', async () => {
     expect(everythingOf(project)).toEqual(everythingOf(coldCopy(project)));
   });
   await fc.assert(property, { seed: 11, numRuns: 150 });
+});
+
+test('after any edits among macro calls, a file expands as a fresh one does', async () => {
+  const macros = '#define A 1\n#define F(x) [x];\n#define G F\n#define H F(\n';
+  const piece = fc.constantFrom(...'A A F(A) F(b) G F H b ( ) ; , / * // " R'.split(' '), ' ', ' ', '\n', '\n#if 1\n');
+  const code = (minLength: number, maxLength: number) =>
+    fc.array(piece, { minLength, maxLength, size: 'max' }).map((pieces) => pieces.join(''));
+  const edits = fc.array(fc.tuple(fc.nat(1000), fc.nat(3), code(0, 2)), { minLength: 4 });
+  const expansionOf = (project: Project) => {
+    const { text, pieces, offsets } = (project.source(main) as Reading).map.expanded;
+    return { text, offsets, sources: pieces.map(({ source }) => source) };
+  };
+  const property = fc.property(code(10, 60), edits, (first, changes) => {
+    const project = new Project();
+    let text = first;
+    for (const [place, removed, added] of changes) {
+      const at = Math.floor((text.length * place) / 1000);
+      text = text.slice(0, at) + added + text.slice(at + removed);
+      project.setFile(main, macros + text);
+      expect(expansionOf(project)).toEqual(expansionOf(coldCopy(project)));
+    }
+  });
+  await fc.assert(property, { seed: 12, numRuns: 200 });
 });
 
 test('a file typed a key at a time always has its spans inside it, and ends as a fresh one', () => {

@@ -2,7 +2,7 @@ import type { Refusal } from '../ir';
 import { Lexer, skipBrackets, stopsAt } from '../lexer';
 import { limits } from '../limits';
 import type { Range } from '../location';
-import { CallCache, type CallResult } from './call-cache';
+import type { CallResult, CallTrail } from './call-trail';
 import type { Directive, Macro } from './directive';
 import { Expander } from './expander';
 import { CodeReader, gapBefore, isSeparator, type MacroCall } from './macro-call';
@@ -31,13 +31,13 @@ export function expandFile(
   source: string,
   directives: readonly Directive[],
   plan: Plan,
-  calls = new CallCache(),
+  trail?: CallTrail,
 ): ExpandedFile {
   const ranges = plan.stretches.map(({ after }) => ({
     start: directives[after]?.end ?? 0,
     end: directives[after + 1]?.start ?? source.length,
   }));
-  return new FileExpansion(path, source, ranges, calls, plan.macros).run(plan);
+  return new FileExpansion(path, source, ranges, trail, plan.macros).run(plan);
 }
 
 const longestCachedCall = 1000;
@@ -52,6 +52,8 @@ class FileExpansion {
   private readonly pieces: Piece[] = [];
   private readonly offsets: number[] = [];
   private readonly refusals: Refusal[] = [];
+  /** By the range and the text of their call. */
+  private readonly results = new Map<string, CallResult>();
   private length = 0;
   /** How much of `macros` has happened. */
   private changeCount = 0;
@@ -60,17 +62,19 @@ class FileExpansion {
   private consumed = 0;
   /** Words since the last `;`. */
   private statementLength = 0;
+  /** Its value at `consumed`, unless something since then rules out a stride. */
+  private wordsAtStride: number | undefined;
 
   constructor(
     private readonly path: string,
     private readonly source: string,
     private readonly ranges: readonly Range[],
-    private readonly calls: CallCache,
+    private readonly trail: CallTrail | undefined,
     private readonly macros: MacroHistory,
   ) {}
 
   run(plan: Plan): ExpandedFile {
-    this.calls.startPass();
+    this.trail?.startPass(this.source);
     for (const [index, { changeCount }] of plan.stretches.entries()) {
       this.changeCount = changeCount;
       this.expandRange(index);
@@ -83,15 +87,35 @@ class FileExpansion {
     this.consumed = Math.max(this.consumed, start);
     const lexer = new Lexer(this.source, this.consumed, end);
     this.statementLength = 0;
+    this.resume(lexer, index);
     while (this.consumed < end && lexer.nextWordOrSemicolon()) {
-      if (lexer.kind !== 'word') this.statementLength = 0;
-      else if (this.macros.mayHave(this.source, lexer) && this.macroNamed(lexer.text)) this.expandAt(lexer, index);
-      if (++this.statementLength <= limits.statementTokens) continue;
-      // What is this long is a table, and will not be parsed.
-      skipToSemicolon(lexer);
-      this.statementLength = 0;
+      this.statementLength = lexer.kind === 'word' ? this.statementLength + 1 : 0;
+      if (this.statementLength > limits.statementTokens) {
+        // What is this long is a table, and will not be parsed.
+        skipToSemicolon(lexer);
+        this.statementLength = 0;
+      } else if (lexer.kind === 'word' && this.macros.mayHave(this.source, lexer)) this.expandAt(lexer, index);
     }
     this.copyUpTo(end);
+  }
+
+  /** Puts the lexer at `consumed`, after repeating what strides it can of the last pass. */
+  private resume(lexer: Lexer, rangeIndex: number): void {
+    for (;;) {
+      const from = this.consumed;
+      const stride = this.trail?.strideAt(from);
+      if (stride?.rangeIndex !== rangeIndex || stride.wordsBefore !== this.statementLength) break;
+      if (stride.result.spent > this.allowance) break;
+      this.trail!.keep(from, stride);
+      this.statementLength = stride.wordsAtCall;
+      this.appendCall(from + stride.callStart, stride.result, rangeIndex);
+    }
+    this.wordsAtStride = this.statementLength;
+    lexer.seek(this.consumed);
+  }
+
+  private get allowance(): number {
+    return Math.max(Math.min(limits.macroCallTokens, this.tokensLeft), limits.smallMacroCallTokens);
   }
 
   private macroNamed(name: string): Macro | undefined {
@@ -100,9 +124,12 @@ class FileExpansion {
 
   /** Leaves the lexer after the call, if there is one. */
   private expandAt(lexer: Lexer, rangeIndex: number): void {
+    if (!this.macroNamed(lexer.text)) return;
     const refusals = this.refusals.length;
     const { end } = lexer;
-    if (this.expandCall(tokenAt(lexer), rangeIndex)) return lexer.seek(this.consumed);
+    if (this.expandCall(tokenAt(lexer), rangeIndex)) return this.resume(lexer, rangeIndex);
+    // A call that failed may have read far ahead.
+    this.wordsAtStride = undefined;
     if (this.refusals.length === refusals) return;
     // The calls among a refused one's arguments would each be refused again.
     const hasArguments = lexer.next() && lexer.mark === '(';
@@ -113,15 +140,29 @@ class FileExpansion {
 
   private expandCall(name: Token, rangeIndex: number): boolean {
     const { start } = name.place;
-    const allowance = Math.max(Math.min(limits.macroCallTokens, this.tokensLeft), limits.smallMacroCallTokens);
-    const written = this.selfContainedCall(name, rangeIndex);
-    const key = written && `${rangeIndex} ${written}`;
-    const known = key ? this.calls.get(key) : undefined;
-    const result = known && known.spent <= allowance ? known : this.evaluate(name, rangeIndex, allowance);
+    const extent = this.selfContainedCall(name, rangeIndex);
+    const key = extent && `${rangeIndex} ${this.source.slice(start, extent.end)}`;
+    const known = key ? this.results.get(key) : undefined;
+    const result = known && known.spent <= this.allowance ? known : this.evaluate(name, rangeIndex);
     if (!result) return false;
+    if (key && start + result.sourceLength <= extent.end) {
+      this.results.set(key, result);
+      this.keepStride(start, extent.seenTo, result, rangeIndex);
+    }
+    this.appendCall(start, result, rangeIndex);
+    return true;
+  }
+
+  private keepStride(start: number, seenTo: number, result: CallResult, rangeIndex: number): void {
+    const { consumed: from, wordsAtStride: wordsBefore, statementLength: wordsAtCall } = this;
+    if (wordsBefore === undefined) return;
+    const [callStart, seenLength] = [start - from, seenTo - from];
+    this.trail?.keep(from, { rangeIndex, callStart, seenLength, wordsBefore, wordsAtCall, result });
+  }
+
+  private appendCall(start: number, result: CallResult, rangeIndex: number): void {
     this.charge(result.spent);
     if (result.text.includes(';')) this.statementLength = 0;
-    if (key && result.sourceLength <= written.length) this.calls.keep(key, result);
     const source = { start, end: start + result.sourceLength };
     this.copyUpTo(start);
     this.padUnless(this.parts.at(-1)?.at(-1));
@@ -129,11 +170,10 @@ class FileExpansion {
     this.append(result.text, { length: result.text.length, source, call });
     this.padUnless(this.source[source.end]);
     this.consumed = source.end;
-    return true;
   }
 
-  /** The name with any arguments, if they are short and what follows cannot change their expansion. */
-  private selfContainedCall({ place }: Token, rangeIndex: number): string | undefined {
+  /** Where the name and any arguments end, if they are short and what follows `seenTo` cannot change their expansion. */
+  private selfContainedCall({ place }: Token, rangeIndex: number): { end: number; seenTo: number } | undefined {
     const lexer = new Lexer(
       this.source,
       place.end,
@@ -145,10 +185,11 @@ class FileExpansion {
       end = lexer.end;
       lexer.next();
     }
-    return lexer.end === lexer.start || lexer.mark === '(' ? undefined : this.source.slice(place.start, end);
+    // One more character could make a comment of the token that follows.
+    return lexer.end === lexer.start || lexer.mark === '(' ? undefined : { end, seenTo: lexer.end + 1 };
   }
 
-  private evaluate(name: Token, rangeIndex: number, allowance: number): CallResult | undefined {
+  private evaluate(name: Token, rangeIndex: number): CallResult | undefined {
     const reader = new CodeReader(this.source, this.ranges, rangeIndex, name.place.end);
     const used = new Set<Macro>();
     const lookup = (word: string): Macro | undefined => {
@@ -156,7 +197,7 @@ class FileExpansion {
       if (macro) used.add(macro);
       return macro;
     };
-    const expander = new Expander(lookup, allowance);
+    const expander = new Expander(lookup, this.allowance);
     const tokens = expander.tryExpand([name], reader);
     if (!Array.isArray(tokens)) {
       this.charge(expander.spent);
