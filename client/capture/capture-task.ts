@@ -11,15 +11,18 @@ import type { Program } from './program-choice';
 /** Its exit status; undefined if it was stopped or has no process. */
 async function runToEnd(task: Task, signal: AbortSignal): Promise<number | undefined> {
   const execution = await tasks.executeTask(task);
-  if (signal.aborted) execution.terminate();
-  signal.addEventListener('abort', () => execution.terminate());
+  const stopIfCancelled = (): void => void (signal.aborted && execution.terminate());
+  signal.addEventListener('abort', stopIfCancelled);
   return new Promise((resolve) => {
     let status: number | undefined;
     const listeners = [
+      // The editor ignores a request to stop a task whose process has yet to start.
+      tasks.onDidStartTaskProcess((event) => event.execution === execution && stopIfCancelled()),
       tasks.onDidEndTaskProcess((event) => event.execution === execution && (status = event.exitCode)),
       tasks.onDidEndTask((event) => {
         if (event.execution !== execution) return;
         for (const listener of listeners) listener.dispose();
+        signal.removeEventListener('abort', stopIfCancelled);
         resolve(status);
       }),
     ];
