@@ -6,7 +6,7 @@ import { escapeHtml, panelPage } from '../../panel/page';
 import { type Choices, Session } from '../../panel/session';
 import type { Subject } from '../../panel/subject';
 import type { ToHost, ToPanel } from '../../webview/messages';
-import { runnerSettings } from '../runner-settings';
+import { onRunnerSettings, runnerSettings } from '../runner-settings';
 import type { Services } from '../services';
 import { requireTrust } from '../trust';
 import { chooseDataFile, complain, reveal, saveAs } from './dialogs';
@@ -64,9 +64,10 @@ export function attachPanel(
   const counts = new SiteCounts();
   let open = true;
   const post = (message: ToPanel): void => void (open && webview.postMessage(message));
+  const runner = new Runner(Uri.joinPath(assets, 'runner.js').fsPath, runnerSettings());
   const session = new Session(
     subject,
-    new Runner(Uri.joinPath(assets, 'runner.js').fsPath, runnerSettings()),
+    runner,
     {
       assets: assets.fsPath,
       post,
@@ -87,6 +88,7 @@ export function attachPanel(
     session,
     counts,
     followEdits(server, session),
+    onRunnerSettings((settings) => runner.configure(settings)),
     webview.onDidReceiveMessage((message: ToHost) => session.receive(message)),
   );
   panel.onDidDispose(() => {

@@ -56,6 +56,7 @@ describe.skipIf(lacks('Chromium', chromiumPath))('the launch form', () => {
     expect(await panel.text('.notices')).toMatch(
       new RegExp(`misspelt.*probe.cu:${bodyLine + 1}.*last run that worked`),
     );
+    expect(await panel.page.locator('.notice', { hasText: 'misspelt' }).count()).toBe(1);
     expect(await panel.viewer('Output').readout({ x: 5, y: 3 })).toEqual(['(5, 3)', '44.5']);
   });
 
