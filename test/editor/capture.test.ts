@@ -44,6 +44,7 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
   it('lists textures and their state in Run and Debug', async () => {
     await editor.evaluate(({ extensions }) => extensions.getExtension('texelscope.texelscope').activate());
     await editor.command('texelscope.textures.focus');
+    await editor.page.getByRole('button', { name: 'Run Section' }).click();
     await expand(/mix<8>/);
     await row(/texture 7/).click();
     expect(await row(/texture 7/).textContent()).toContain('8 × 8 · u8×4 · point');
@@ -92,9 +93,9 @@ describe.skipIf(lacksEditor)('captures in the editor', () => {
     await page.getByText('Which launch of copy?').first().waitFor();
     await page.keyboard.press('Enter');
     const running = () => editor.evaluate(({ tasks }) => tasks.taskExecutions.length);
-    await expect.poll(running, { timeout: 60_000 }).toBe(1);
+    await expect.poll(running).toBe(1);
     await page.getByRole('button', { name: 'Cancel' }).click();
-    await expect.poll(running, { timeout: 60_000 }).toBe(0);
+    await expect.poll(running).toBe(0);
   });
 
   it('captures the program of launch.json, marks what it refused, and replays edits', async () => {

@@ -6,7 +6,7 @@ import { blurProject, hostFile, kernelFile, legacyProject, withLatin1Comment } f
 import { writeFiles } from '../support/scratch';
 import { projectRoot } from '../tools';
 import { lacksEditor, openEditor, type Editor } from './harness';
-import { applyQuickFix, expectRules, textOf } from './steps';
+import { applyQuickFix, chooseCpu, expectRules, textOf } from './steps';
 
 describe.skipIf(lacksEditor)('the installed extension', () => {
   let editor: Editor;
@@ -21,7 +21,10 @@ describe.skipIf(lacksEditor)('the installed extension', () => {
   }
 
   beforeAll(async () => {
-    editor = await openEditor({ copyOf: path.join(projectRoot, 'examples'), settings: { 'editor.fontSize': 13 } });
+    editor = await openEditor({
+      copyOf: path.join(projectRoot, 'examples'),
+      settings: { 'editor.fontSize': 13, 'problems.defaultViewMode': 'table' },
+    });
   });
   afterAll(() => editor?.close());
   afterEach(() => editor.command('notifications.clearAll'));
@@ -35,6 +38,7 @@ describe.skipIf(lacksEditor)('the installed extension', () => {
     };
     await editor.command('workbench.action.closeSidebar');
     await editor.command('workbench.actions.view.problems');
+    await editor.command('workbench.action.decreaseViewSize');
     for (const [file, rule] of Object.entries(faults)) {
       await editor.open(file, 'tex2D');
       await expectRules(editor, file, [rule]);
@@ -45,6 +49,9 @@ describe.skipIf(lacksEditor)('the installed extension', () => {
     const panel = editor.webview();
     const counts = () => panel.locator('.counts').first().innerText();
     await expect.poll(counts).toMatch(/\s0%\s+on centres/);
+    await chooseCpu(editor);
+    await panel.getByRole('application', { name: 'Texture image' }).focus();
+    await editor.page.keyboard.type('+++++');
     const blurred = await drawnOutput();
     await editor.open('sharpen.cu', 'x, y);');
     await applyQuickFix(editor, '0.5f', () => editor.screenshot('overview'));

@@ -5,15 +5,13 @@ import { blurProject, hostFile } from '../support/programs';
 import { writeFiles } from '../support/scratch';
 import { projectRoot } from '../tools';
 import { type Editor, lacksEditor, openEditor } from './harness';
-import { expectRules } from './steps';
-
-const patience = { timeout: 60_000 };
+import { chooseCpu, expectRules } from './steps';
 
 describe.skipIf(lacksEditor)('the panel in an editor', () => {
   let editor: Editor;
   const panel = () => editor.webview();
   const textOf = async (selector: string) => (await panel().locator(selector).first().innerText()).replace(/\s+/g, ' ');
-  const shows = (selector: string, text: string) => expect.poll(() => textOf(selector), patience).toContain(text);
+  const shows = (selector: string, text: string) => expect.poll(() => textOf(selector)).toContain(text);
   const press = (name: string) => panel().getByRole('button', { name, exact: true }).click();
   const openTab = (name: string) => panel().getByRole('tab', { name }).click();
   const sourceText = () => editor.evaluate(({ window }) => window.visibleTextEditors[0]!.document.getText());
@@ -35,13 +33,6 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
       .locator('.view-line span')
       .evaluateAll((spans) => spans.map((span) => getComputedStyle(span, '::after').content).join());
 
-  /** Chosen, the CPU needs no note on why it ran. */
-  async function chooseCpu() {
-    await panel().getByRole('combobox', { name: 'Executor' }).selectOption('CPU');
-    await shows('.badge', 'CPU');
-    await panel().locator('.notices .info').waitFor({ state: 'detached' });
-  }
-
   async function screenshot(name: string) {
     await editor.page.mouse.move(0, 0);
     await panel().locator('.activity[aria-busy=false]').waitFor({ state: 'attached' });
@@ -62,8 +53,8 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
     await editor.page.locator('.codelens-decoration').getByText('Sample').click();
     await shows('.sites .warning', 'Every fetch is half a texel off');
     expect(await textOf('.counts')).toBe('12,288 fetches 0% on centres 0% out of range');
-    await expect.poll(countsInEditor, patience).toContain('12,288 fetches · 0% on centres');
-    await chooseCpu();
+    await expect.poll(countsInEditor).toContain('12,288 fetches · 0% on centres');
+    await chooseCpu(editor);
     await screenshot('panel-overview');
   });
 
@@ -97,11 +88,25 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
     await panel().locator('.notices .error').first().waitFor({ state: 'detached' });
   });
 
+  it('says what to install where there is no compiler, and takes one from the settings', async () => {
+    const useCompiler = (compiler?: string) =>
+      editor.evaluate(
+        ({ workspace }, value) => workspace.getConfiguration().update('texelscope.runner.compiler', value, true),
+        compiler,
+      );
+    await useCompiler('/no/such/compiler');
+    await press('Run');
+    await shows('.notices .error', 'install g++');
+    await useCompiler();
+    await press('Run');
+    await panel().locator('.notices .error').first().waitFor({ state: 'detached' });
+  });
+
   it('writes a sampler setting back to the source', async () => {
     await openTab('Launch');
     await panel().getByRole('combobox', { name: 'Filter' }).selectOption('point');
     await press('Write Filter back to the source');
-    await expect.poll(sourceText, patience).toContain('sampler.filterMode = cudaFilterModePoint;');
+    await expect.poll(sourceText).toContain('sampler.filterMode = cudaFilterModePoint;');
     await shows('[data-path="textures.image.sampler.filter"] .origin', 'line 39');
   });
 
@@ -140,7 +145,7 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
     await editor.open('swirl.cu');
     await editor.command('texelscope.sample');
     await shows('.sites', 'mirrored');
-    await chooseCpu();
+    await chooseCpu(editor);
     for (const overlay of ['Points', 'Heat', 'Outside']) await press(overlay);
     await shows('[aria-label=Texture] .legend', 'out of range');
     await screenshot('panel-overlays');
@@ -158,7 +163,7 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
       panel()
         .locator('body')
         .evaluate((body) => getComputedStyle(body).backgroundColor);
-    await expect.poll(shown, patience).toBe(background);
+    await expect.poll(shown).toBe(background);
   });
 
   it('follows a ray through a volume', async () => {
@@ -166,7 +171,7 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
     await editor.open('volume.cu');
     await editor.command('texelscope.sample');
     await shows('.executor', 'fetches');
-    await chooseCpu();
+    await chooseCpu(editor);
     await panel().getByRole('application', { name: 'Output out' }).click();
     await shows('.picked', '64 fetches by block');
     await panel().locator('#fetch-30').click();

@@ -31,3 +31,10 @@ export async function applyQuickFix({ page, command }: Editor, title: string, wh
   await whileOffered?.();
   await page.keyboard.press('Enter');
 }
+
+/** Chosen, the CPU needs no note on why it ran. */
+export async function chooseCpu({ webview }: Editor) {
+  await webview().getByRole('combobox', { name: 'Executor' }).selectOption('CPU');
+  await webview().locator('.badge', { hasText: 'CPU' }).waitFor();
+  await webview().locator('.notices .info').waitFor({ state: 'detached' });
+}

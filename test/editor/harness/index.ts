@@ -19,6 +19,7 @@ const desktop = hasCodeServer && process.env.TEXELSCOPE_EDITOR !== 'desktop' ? u
 export const lacksEditor = lacks('An editor (desktop VS Code, or code-server and Chromium)', desktop ?? hasCodeServer);
 
 const quietSettings = {
+  'breadcrumbs.enabled': false,
   'chat.disableAIFeatures': true,
   'editor.minimap.enabled': false,
   'extensions.ignoreRecommendations': true,
@@ -28,6 +29,7 @@ const quietSettings = {
   'telemetry.telemetryLevel': 'off',
   'window.commandCenter': false,
   'window.customTitleBarVisibility': 'never',
+  'workbench.activityBar.location': 'hidden',
   'workbench.layoutControl.enabled': false,
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
