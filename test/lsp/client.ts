@@ -25,9 +25,13 @@ export async function startSession(files: Files, { folders = ['.'], capabilities
   const published = new Map<string, PublishDiagnosticsParams>();
   const messages: string[] = [];
   const errors: string[] = [];
+  const warnings: string[] = [];
   connection.onNotification('textDocument/publishDiagnostics', (params) => void published.set(params.uri, params));
   connection.onNotification('window/showMessage', ({ message }) => void messages.push(message));
-  connection.onNotification('window/logMessage', ({ type, message }) => void (type === 1 && errors.push(message)));
+  connection.onNotification(
+    'window/logMessage',
+    ({ type, message }) => void [errors, warnings][type - 1]?.push(message),
+  );
   connection.listen();
   const workspaceFolders = folders.map((name) => ({ name, uri: uri(name) }));
   await connection.sendRequest('initialize', { processId: null, rootUri: null, workspaceFolders, capabilities });
@@ -46,8 +50,9 @@ export async function startSession(files: Files, { folders = ['.'], capabilities
     server,
     uri,
     messages,
-    /** What the server has logged as errors. */
+    /** What the server has logged as errors, and as warnings. */
     errors,
+    warnings,
     notify,
     request,
     published: (name: string) => published.get(uri(name)),
