@@ -101,6 +101,17 @@ describe.skipIf(lacks('Chromium', chromiumPath))('inspecting a run', () => {
     expect(await height()).toBeGreaterThan(before + 30);
   });
 
+  it.each([320, 490, 700, 1080])('keeps each tool inside its viewer while comparing, %i pixels wide', async (width) => {
+    const panel = await openPanel(scene(twoSites), { width });
+    await panel.press('Pin');
+    await panel.press('Run');
+    await panel.page.getByRole('combobox', { name: 'Comparison' }).waitFor();
+    const overflowing = await panel.page
+      .locator('.viewer .toolbar, body')
+      .evaluateAll((bars) => bars.filter((bar) => bar.scrollWidth > bar.clientWidth).map((bar) => bar.className));
+    expect(overflowing).toEqual([]);
+  });
+
   it('works by keyboard alone, in a narrow column', async () => {
     const panel = await openPanel(scene(twoSites), { width: 320 });
     const { keyboard } = panel.page;
