@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { blurProject, hostFile } from '../support/programs';
@@ -32,6 +32,12 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
     editor.page
       .locator('.view-line span')
       .evaluateAll((spans) => spans.map((span) => getComputedStyle(span, '::after').content).join());
+
+  async function sampleAlone(file: string) {
+    await editor.command('workbench.action.closeAllEditors');
+    await editor.open(file);
+    await editor.command('texelscope.sample');
+  }
 
   async function screenshot(name: string) {
     await editor.page.mouse.move(0, 0);
@@ -125,25 +131,8 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
     expect(await panel().getByRole('textbox', { name: 'amount' }).inputValue()).toBe('3');
   });
 
-  it('follows a closed file as it changes on disk, and says when the kernel is gone', async () => {
-    await editor.command('workbench.action.closeAllEditors');
-    writeFiles(path.join(editor.folder, 'pulled'), blurProject);
-    await expectRules(editor, 'pulled/blur.cu', ['missing-half-texel']);
-    await editor.open('pulled/blur.cu');
-    await editor.command('texelscope.sample');
-    await shows('.sites', 'half a texel off');
-    writeFiles(editor.folder, { 'pulled/main.cu': hostFile.replace('dim3(4, 4)', 'dim3(4, 2)') });
-    await shows('.executor', '2,048 fetches');
-    await replace('__global__ void blur', '__global__ void soften');
-    await shows('.notices .error', 'blur');
-    await editor.command('workbench.action.files.saveAll');
-    rmSync(path.join(editor.folder, 'pulled'), { recursive: true });
-  });
-
   it('opens from the command, and shows where fetches out of range were sent', async () => {
-    await editor.command('workbench.action.closeAllEditors');
-    await editor.open('swirl.cu');
-    await editor.command('texelscope.sample');
+    await sampleAlone('swirl.cu');
     await shows('.sites', 'mirrored');
     await chooseCpu(editor);
     for (const overlay of ['Points', 'Heat', 'Outside']) await press(overlay);
@@ -167,9 +156,7 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
   });
 
   it('follows a ray through a volume', async () => {
-    await editor.command('workbench.action.closeAllEditors');
-    await editor.open('volume.cu');
-    await editor.command('texelscope.sample');
+    await sampleAlone('volume.cu');
     await shows('.executor', 'fetches');
     await chooseCpu(editor);
     await panel().getByRole('application', { name: 'Output out' }).click();
@@ -177,5 +164,16 @@ describe.skipIf(lacksEditor)('the panel in an editor', () => {
     await panel().locator('#fetch-30').click();
     await shows('.explanation', 'tex3D(volume');
     await screenshot('panel-volume');
+  });
+
+  it('follows a closed file as it changes on disk, and says when the kernel is gone', async () => {
+    writeFiles(path.join(editor.folder, 'pulled'), blurProject);
+    await expectRules(editor, 'pulled/blur.cu', ['missing-half-texel']);
+    await sampleAlone('pulled/blur.cu');
+    await shows('.sites', 'half a texel off');
+    writeFiles(editor.folder, { 'pulled/main.cu': hostFile.replace('dim3(4, 4)', 'dim3(4, 2)') });
+    await shows('.executor', '2,048 fetches');
+    await replace('__global__ void blur', '__global__ void soften');
+    await shows('.notices .error', 'blur');
   });
 });
