@@ -1,4 +1,5 @@
 // Who calls a device function, found by name.
+import { builtInType } from '../flow/types';
 import { cached } from '../syntax/cached';
 import type { Call, Declaration, FunctionDeclaration } from '../syntax/ir';
 import type { Location } from '../syntax/location';
@@ -58,6 +59,23 @@ function takesAsMany(declarations: readonly FunctionDeclaration[], { arguments: 
       isOpen || (values.length <= parameters.length && parameters.slice(values.length).every(({ value }) => value))
     );
   });
+}
+
+/** For `Policy::method()`: a class that the template is given as `Policy`, and that the project does not define. */
+function foreignQualifierOf(code: Code, place: Place): string | undefined {
+  const qualifier = is(place, 'name') ? place.node.name.qualifiers.at(-1)?.id : undefined;
+  const template = [place.owner, place.owner.parent].find((each) =>
+    each?.templateParameters?.some(({ id }) => id === qualifier),
+  );
+  if (!qualifier || !template) return undefined;
+  const position = template.templateParameters!.findIndex(({ id }) => id === qualifier);
+  for (const use of [...code.related(template.file)].flatMap((file) => code.places(file, template.name.id))) {
+    const node = use.node.name.templateArguments?.[position];
+    if ((node?.kind !== 'name' && node?.kind !== 'namedType') || builtInType(node.name.id)) continue;
+    const isKnown = isTemplateParameter(use.owner, node.name.id) || meaningsOf(code, { ...use, node }).length > 0;
+    if (!isKnown) return node.name.id;
+  }
+  return undefined;
 }
 
 function isOperator(id: string): boolean {
@@ -203,6 +221,8 @@ export class CallGraph {
     // CUDA's own functions are not in the project, and can share a name with these: `norm`, `min`.
     if (!takesAsMany(declarations, call)) return { at, reason: `this may call another \`${id}\`` };
     if (call.launch) return undefined;
+    const stranger = foreignQualifierOf(code, place);
+    if (stranger) return { at, reason: `this also calls \`${stranger}::${id}\`, whose source is not in the project` };
     if (sideAt(code, place) === 'host') return { at, reason: `host code calls \`${id}\`` };
     const isDefinedHere = declarations.some(({ hasBody, file }) => hasBody && code.related(place.owner.file).has(file));
     return isDefinedHere

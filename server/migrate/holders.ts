@@ -7,7 +7,7 @@ import { conditionsAt, contradict } from './conditions';
 import { isErased, type LegacyType, type NamedType } from './legacy-types';
 import { meaningsOf, qualifiedName } from './lookup';
 import { functionAround, is, type Place, placesNamed } from './places';
-import { endOf, keyOf } from './spelling';
+import { endOf, keyOf, startOf } from './spelling';
 import { calleesOf, sideAt, type Use, useAt } from './uses';
 
 /**
@@ -62,7 +62,7 @@ export function functionOf(mention: Mention): FunctionDeclaration {
 
 /** A choice of `#if` arms that lacks a macro reads `CHECKED_BIND(tex)` as a call. Another shows what it is. */
 function withoutMisreadings(code: Code, uses: readonly Use[]): Use[] {
-  const keyOfUse = ({ place }: Use): string => keyOf(place.node.span.shown());
+  const keyOfUse = ({ place: { node } }: Use): string => `${keyOf(node.span.shown())} ${keyOf(startOf(node.span))}`;
   const understood = new Set(uses.filter(({ role }) => role === 'api' || role === 'fetch').map(keyOfUse));
   return uses.filter(
     (use) => use.role !== 'argument' || !understood.has(keyOfUse(use)) || calleesOf(code, use.call!).length > 0,

@@ -267,6 +267,16 @@ describe('threading', () => {
     );
   });
 
+  test('adds no argument to a call that can also mean a class from outside the project', () => {
+    expect(
+      migrated(`
+        texture<int> mask;
+        struct Masked { static __device__ bool keeps(int i) { return tex1Dfetch(mask, i); } };
+        template <class Policy> __global__ void count(int* out) { *out = Policy::keeps(0); }
+        void run(int* out) { count<Masked><<<1, 1>>>(out); count<Everything><<<1, 1>>>(out); }`),
+    ).toContain('this also calls `Everything::keeps`, whose source is not in the project');
+  });
+
   test('holds back a launch that would filter an integer read', () => {
     expect(
       migrated(`
@@ -388,6 +398,16 @@ describe('what is left whole', () => {
       void load(float* data) { CHECK(?? cudaBindTexture(0, line, data) ??); }`);
     apply(project, migrate(project, { kind: 'project' }).edits);
     expect(project.text('/project/main.cu')).toContain('CHECK(?? texbind::bindTexture(0, line, data) ??)');
+  });
+
+  test('a reference that one macro both fetches and gives to unknown code', () => {
+    expect(
+      migrated(`
+        #define READER(T) texture<T> map_##T; \\
+          __global__ void read(T* out) { *out = tex1Dfetch(map_##T, 0); } \\
+          void load(T* data) { attach(&map_##T, data); }
+        READER(float)`),
+    ).toContain('it is passed to `attach`, whose source is not in the project');
   });
 
   test('a reference that C code binds', () => {
