@@ -224,8 +224,8 @@ const programs: Record<string, [string, string[]]> = {
        cudaTextureObject_t *frames; cudaMalloc(&frames, 20 * sizeof *frames); k<<<1, 20>>>(rows, frames); }`,
     ['main.cu:2 20'],
   ],
-  'a constraint of C++20': [
-    `template <class T> requires (sizeof(T) == 4) __device__ T look(cudaTextureObject_t t) { return tex1D<T>(t, 0); }
+  'a concept of C++20': [
+    `template <class T> concept Word = sizeof(T) == 4; template <Word T> __device__ T look(cudaTextureObject_t t) { return tex1D<T>(t, 0); }
      ${kernel('*o = look<float>(t);')}${launched()}`,
     ['main.cu:1 4'],
   ],
