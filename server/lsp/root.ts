@@ -65,7 +65,13 @@ export class Root {
     const inPlace = this.isWhole && { project: this.project, isOpen: this.isOpen };
     const wholeRepository = this.seesRepository || undefined;
     if (inPlace) this.missed.clear();
-    this.lastScan = await openProject([this.scanned], { ...inPlace, wholeRepository, signal, pause });
+    this.lastScan = await openProject([this.scanned], {
+      ...inPlace,
+      wholeRepository,
+      savesMemory: true,
+      signal,
+      pause,
+    });
     if (!inPlace) this.engine = new Engine(this.lastScan.project);
     const overlaid = this.documents.paths().filter((file) => this.project.text(file) !== undefined);
     for (const file of new Set([...this.missed, ...overlaid])) this.refresh(file);

@@ -7,7 +7,7 @@ import type { EditorSettings } from './settings';
 const smallProjectCharacters = 2_000_000;
 
 function isSmall({ project }: Root, files: readonly string[]): boolean {
-  return files.reduce((sum, file) => sum + project.text(file)!.length, 0) <= smallProjectCharacters;
+  return files.reduce((sum, file) => sum + project.sizeOf(file), 0) <= smallProjectCharacters;
 }
 
 /** The files beside the open ones, and those that create or fetch their textures. */
