@@ -24,7 +24,7 @@ async function askUntil(session: Session, end: Promise<unknown>): Promise<number
   const progress = { isDone: false };
   void end.then(() => (progress.isDone = true));
   const times: number[] = [];
-  for (await setTimeout(); !progress.isDone; await setTimeout(100)) {
+  for (await setTimeout(); !progress.isDone; await setTimeout(25)) {
     for (const request of requests) times.push(await milliseconds(() => session.ask(request)));
   }
   return times;
