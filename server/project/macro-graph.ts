@@ -1,4 +1,5 @@
 import { cached } from '../syntax/cached';
+import { appendTo } from '../syntax/multimap';
 import { summarizeMacro } from './macro-summary';
 import { hashWord } from './words';
 
@@ -30,8 +31,8 @@ export class MacroGraph {
     const added = after.filter((line) => this.count(line, 1) === 1);
     const removed = before.filter((line) => this.count(line, -1) === 0);
     if (added.length + removed.length === 0) return false;
-    for (const line of added) this.forEachList(line, (macros, name) => macros.push(name));
-    for (const line of removed) this.forEachList(line, (macros, name) => macros.splice(macros.lastIndexOf(name), 1));
+    for (const line of added) this.add(line);
+    for (const line of removed) this.remove(line);
     if (this.triggers.size > 0) {
       this.users.clear();
       this.triggers.clear();
@@ -64,21 +65,27 @@ export class MacroGraph {
     return copies;
   }
 
-  /** Visits each list of macros in which a definition belongs. */
-  private forEachList(line: string, visit: (macros: string[], name: string) => unknown): void {
-    const summary = summarizeMacro(line);
-    if (!summary) return;
-    for (const word of new Set(summary.words))
-      visit(
-        cached(this.macrosSpelling, word, () => []),
-        summary.name,
-      );
-    for (const pieces of summary.pastes) {
-      const key = pieces.join('#');
-      // A bare `a##b` is a general tool, which gets nested to join three pieces.
-      if (!this.pastes.has(key)) this.pastes.set(key, { pieces: key === '#' ? ['', '', ''] : pieces, macros: [] });
-      visit(this.pastes.get(key)!.macros, summary.name);
-    }
+  private add(line: string): void {
+    const macro = summarizeMacro(line);
+    if (!macro) return;
+    for (const word of macro.words) appendTo(this.macrosSpelling, word, macro.name);
+    for (const pieces of macro.pastes) this.pasteOf(pieces).macros.push(macro.name);
+  }
+
+  private remove(line: string): void {
+    const macro = summarizeMacro(line);
+    if (!macro) return;
+    const lists = [
+      ...Array.from(macro.words, (word) => this.macrosSpelling.get(word)!),
+      ...macro.pastes.map((pieces) => this.pasteOf(pieces).macros),
+    ];
+    for (const names of lists) names.splice(names.lastIndexOf(macro.name), 1);
+  }
+
+  private pasteOf(pieces: readonly string[]): Paste {
+    const key = pieces.join('#');
+    // A bare `a##b` is a general tool, which gets nested to join three pieces.
+    return cached(this.pastes, key, () => ({ pieces: key === '#' ? ['', '', ''] : pieces, macros: [] }));
   }
 
   private pastesGiving(names: readonly string[]): ReturnType<Triggers['pastes']> {

@@ -100,7 +100,9 @@ export class Reading implements SourceFile {
   }
 
   macros(): readonly MacroDefinition[] {
-    return this.lines.flatMap(({ macro, at }) => {
+    return this.lines.flatMap((directive) => {
+      const { at } = directive;
+      const macro = directive.peekMacro();
       if (!macro) return [];
       const written = ({ text, place }: Token): Written => ({
         text,

@@ -66,7 +66,12 @@ export class Directive {
 
   /** What a `#define` defines. */
   get macro(): Macro | undefined {
-    return this.keyword === 'define' ? (this.parsedMacro ??= parseMacro(this)) : undefined;
+    return (this.parsedMacro ??= this.peekMacro());
+  }
+
+  /** The same, without keeping its tokens. */
+  peekMacro(): Macro | undefined {
+    return this.parsedMacro ?? (this.keyword === 'define' ? parseMacro(this) : undefined);
   }
 
   /** What an `#include` names, unless a macro spells it. */
