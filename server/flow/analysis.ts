@@ -13,6 +13,8 @@ import type { Slot } from './values';
 const maxDistance = 4;
 /** Interpreter steps that one file may spend on callers of its callers. */
 const maxFarSteps = 100_000;
+/** Each caller would repeat a run, at every edit. */
+const maxRepeatedSteps = 30_000;
 const maxCallers = 96;
 const maxSlotUsers = 24;
 
@@ -105,7 +107,7 @@ export class Analysis {
       if (isCovered(current)) return;
       const run = this.run(current);
       if (distance > 0) farSteps += run.steps;
-      if (run.needsCallers) visitFar();
+      if (run.needsCallers && run.steps < maxRepeatedSteps) visitFar();
       if (!isCovered(current)) runs.push(run);
     };
     for (const seed of seeds) visit(seed, 0, 0);
