@@ -12,6 +12,10 @@ import { HostCompiler } from './host-compiler';
 import { fault, Objects } from './objects';
 
 const progressMilliseconds = 100;
+/** A block's first fetches count as progress: a GPU makes this many at once, and a slow CPU takes a while. */
+const mostPatientFetches = 2 ** 24;
+/** What a round of fetches counts as at least, so that an endless loop in a small block is found soon. */
+const leastRoundFetches = 256;
 /** A GPU's allocations are rounded up too, and kernels get away with reading that far. */
 const allocationGranule = 512;
 
@@ -126,14 +130,19 @@ export class CpuExecutor implements Executor {
   private runBlocks(first: number, last: number, requests: Entries, { onProgress }: Invocation): void {
     const { scheduler, objects } = this;
     let reported = -Infinity;
+    const report = (block: number): void => {
+      if (performance.now() - reported <= progressMilliseconds) return;
+      onProgress((block - first) / (last - first + 1));
+      reported = performance.now();
+    };
     for (let block = first; block <= last; block++) {
-      if (performance.now() - reported > progressMilliseconds) {
-        onProgress((block - first) / (last - first + 1));
-        reported = performance.now();
-      }
+      report(block);
       scheduler.begin(block);
       let count: number;
-      while ((count = scheduler.step()) > 0) objects.answer(requests, count);
+      for (let fetches = 0; (count = scheduler.step()) > 0; fetches += Math.max(count, leastRoundFetches)) {
+        objects.answer(requests, count);
+        if (fetches < mostPatientFetches) report(block);
+      }
       if (count < 0) throw fault(scheduler.failure());
     }
   }

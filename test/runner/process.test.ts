@@ -57,6 +57,16 @@ test('a run that is cancelled while it compiles keeps the process', async () => 
   runner.dispose();
 });
 
+test('one long block that keeps fetching reports progress, which holds off the time limit', async () => {
+  const runner = newRunner();
+  onTestFinished(() => runner.dispose());
+  const source = sourceOf(kernelOf('for (int i = 0; i < 10000; i++) out[0] += tex2D<float>(t, i, x);'));
+  const launch = launchOf({ grid: [1, 1, 1], block: [256, 1, 1] });
+  const onProgress = vi.fn();
+  await runner.run({ source, launch, backend: 'cpu' }, { onProgress });
+  expect(onProgress.mock.calls.length).toBeGreaterThan(1);
+});
+
 test('new settings apply to the next run', async () => {
   const runner = newRunner({ compiler: 'no-such-c++' });
   onTestFinished(() => runner.dispose());
