@@ -18,6 +18,8 @@ function report(input: RuleInput, texture: TextureFact, axis: number): Report | 
     !own.value
   )
     return undefined;
+  const isUntouched = sampler.address.every(({ origin }) => !origin);
+  if (isUntouched && !normalized) return undefined;
   const fetches = fetchesOf(input, texture).filter((fetch) => positionAxes(fetch).includes(axis));
   const hasAxis = shape ? axis < (shape === '3D' ? 3 : shape.startsWith('2D') ? 2 : 1) : true;
   const leaving = fetches.filter((fetch) => fetch.samples.some(({ fact }) => !staysInside(fetch, fact, axis)));
@@ -39,7 +41,7 @@ function report(input: RuleInput, texture: TextureFact, axis: number): Report | 
     }),
   );
   // With no mode set at all, a port from references has lost their default, which was clamp.
-  const lostDefault = normalized && overshoots && sampler.address.every(({ origin }) => !origin);
+  const lostDefault = normalized && overshoots && isUntouched;
   const mode = lostDefault ? 'clamp' : meant;
   if (!mode || mode === actual) return undefined;
   const field = addressField(axis);
