@@ -131,6 +131,9 @@ function replaced(machine: Machine, old: Value, place: Place, depth: number, val
     // The field that was written last stands last, which tells the live member of a union.
     const fields = new Map(struct.fields);
     if (!isElementKey(key)) fields.delete(key);
+    // A number that goes to an unknown index may replace any other.
+    if (key.startsWith('?') && isLast && value.type.kind === 'scalar')
+      for (const other of fields.keys()) if (isElementKey(other)) fields.delete(other);
     return { ...struct, fields: fields.set(key, replaced(machine, part, place, depth + 1, value, guard)) };
   };
   if (old.kind !== 'choice') return withField(old);

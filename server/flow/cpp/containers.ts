@@ -5,7 +5,7 @@ import { allocate } from '../cuda/memory';
 import type { Machine } from '../machine';
 import { Polynomial } from '../polynomial';
 import { loseTrack } from '../reach';
-import { child, dereference, firstElement, load, read, write } from '../store';
+import { child, dereference, firstElement, load, read, write, elementKey } from '../store';
 import { type RecordType, type ResolvedType, noBindings, pointerTo, sizeType, unknownType } from '../types';
 import { type Argument, type Operand, type Place, type Value, constantOf, fieldsOf, numberOf, zero } from '../values';
 import { binary, sizeValue } from './arithmetic';
@@ -44,6 +44,16 @@ export function newContainer(machine: Machine, type: ArrayType, [first]: readonl
     (_, index) => [`${index}`, defaultValue(machine, type.of, true)] as const,
   );
   return { ...fieldsOf(type, [...elements, ['size', size]]), base: machine.opaque(type.name, type) };
+}
+
+/** `{{key, value}, ...}`. */
+export function newMap(machine: Machine, type: ArrayType, items: readonly Argument[]): Value {
+  const entries = items.flatMap(({ operand }) => {
+    const [key, value] = operand.kind === 'list' ? operand.items : [];
+    if (!key || !value) return (loseTrack(load(machine, operand)), []);
+    return [[elementKey(amountOf(machine, load(machine, key.operand))), convert(machine, value, type.of)] as const];
+  });
+  return { ...fieldsOf(type, entries), base: machine.opaque(type.name, type, undefined, true) };
 }
 
 /** The number of elements of an array or a container. */

@@ -20,7 +20,7 @@ import {
   zero,
 } from '../values';
 import { callResolved } from './calls';
-import { isTuple, newContainer } from './containers';
+import { isTuple, newContainer, newMap } from './containers';
 import { convert, initialValue } from './conversion';
 import { argumentsOf } from './expressions';
 import { memberCallee } from './overloads';
@@ -187,6 +187,7 @@ export function memberPlace(machine: Machine, object: Place, id: string): Place 
 export function fromList(machine: Machine, type: ResolvedType, items: readonly Argument[]): Value {
   const [first] = items;
   if (type.kind === 'unknown') return { kind: 'list', type, items };
+  if (type.kind === 'array' && type.name.endsWith('map') && first) return newMap(machine, type, items);
   const isCopy = items.length === 1 && first?.operand.type.name === type.name && type.kind !== 'array';
   const hasConstructor =
     type === dim3Type || isSpan(type) || (isClass(type) && ownFunctions(machine, type, type.name).length > 0);

@@ -46,7 +46,9 @@ function expose(machine: Machine, { operand, expression }: Argument, parameter: 
   for (const { value: option } of optionsOf(machine, value)) {
     if (option.kind === 'lambda' && !machine.calledLambdas.has(option.lambda)) {
       machine.calledLambdas.add(option.lambda);
-      under(machine, machine.logic.fresh('guess'), () => invokeLambda(machine, option.lambda, option.frame, []));
+      under(machine, machine.logic.fresh('guess'), () =>
+        loseTrack(load(machine, invokeLambda(machine, option.lambda, option.frame, []))),
+      );
     }
     if (option.kind === 'pointer' && !option.target.cell.memory && !(parameter && isReadOnly(parameter)))
       doubt(machine, option.target, name);

@@ -75,6 +75,12 @@ function deviceProperties(machine: Machine): Value {
   return { ...known, base: machine.opaque('properties', unknownType) };
 }
 
+function queryAlignment(machine: Machine, [out, attribute]: readonly Argument[]): boolean {
+  const [asked, pitch] = /texture_?(pitch_?)?alignment$/i.exec(attribute?.expression?.span.text() ?? '') ?? [];
+  if (asked) write(machine, pointee(machine, out), numberOf(pitch ? usualAlignment.pitch : usualAlignment.base));
+  return asked !== undefined;
+}
+
 function describeArray(machine: Machine, [format, extent, flags, array]: readonly Argument[]): void {
   write(machine, pointee(machine, format), channelDescOfArray(machine, array));
   for (const place of [pointee(machine, extent), pointee(machine, flags)])
@@ -102,6 +108,7 @@ function perform(machine: Machine, id: string, given: readonly Argument[], call:
   else if (id === 'cudaMemcpyToSymbol') copyToSymbol(machine, given);
   else if (id === 'cudaLaunchKernel' || id === 'cudaLaunchCooperativeKernel') launchWithArray(machine, given, call);
   else if (id === 'cudaGetChannelDesc') write(machine, pointee(machine, first), channelDescOfArray(machine, given[1]));
+  else if (/^cu(da)?DeviceGetAttribute$/.test(id)) return queryAlignment(machine, given);
   else if (id === 'cudaArrayGetInfo') describeArray(machine, given);
   else if (id === 'cudaGetSymbolAddress' && given[1]?.operand.kind === 'place')
     write(machine, pointee(machine, first), startOf(given[1].operand));

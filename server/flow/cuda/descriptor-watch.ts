@@ -57,7 +57,8 @@ export function noticeWrite(machine: Machine, place: Place, value: Value, at: Sp
     // The maker of an object may clear a lasting descriptor for its next use.
     const isCleared =
       constantOf(value) === 0 && frame === watch.frame && place.cell.owner !== frame && frame.function !== machine.root;
-    if (isField && !isSame && !isCleared && !watch.unread.has(at))
+    const isRestored = !!frame.function?.name.id.startsWith('~');
+    if (isField && !isSame && !isCleared && !isRestored && !watch.unread.has(at))
       watch.unread.set(at, { statement: frame.statement, launches: facts.launches.length, frame });
   }
 }

@@ -153,6 +153,9 @@ function source({ value }: Reader): Pick<Copy, 'element'> {
   };
 }
 
+/** A copy that starts inside a row cannot be meant to cover it. */
+const wholeRow = (start: Reader, width: Reader): Copy['width'] => (start.constant ? undefined : width.quantity);
+
 function driverCopy(copy: Reader): Copy {
   const { array } = destination(copy.get('dstArray'));
   return {
@@ -188,13 +191,13 @@ const copyDescriptions = new Map(
       ...destination(argument(0)),
       ...source(argument(3)),
       unit: 'rowBytes',
-      width: argument(5).quantity,
+      width: wholeRow(argument(1), argument(5)),
       pitch: argument(4).quantity,
     }),
     cudaMemcpy2DFromArray: (argument) => ({
       ...destination(argument(2)),
       unit: 'rowBytes',
-      width: argument(5).quantity,
+      width: wholeRow(argument(3), argument(5)),
       pitch: argument(1).quantity,
     }),
     cudaMemcpy3D: (argument) => {
