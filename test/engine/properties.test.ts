@@ -54,7 +54,12 @@ test('however the code is laid out, it has the same findings, and no fix adds a 
       const spaced = [...bad].map(([file, text]) => {
         const source = plain.source(file);
         const isInDirective = ({ start }) => source.directives().some(({ at }) => at.start <= start && start < at.end);
-        const marks = source.tokens().filter(({ text: token, at }) => /^[(),;{}=]$/.test(token) && !isInDirective(at) && text[at.end] !== ')');
+        const marks = source
+          .tokens()
+          .filter(
+            ({ text: token, at }) =>
+              /^[(),;{}=]$/.test(token) && !isInDirective(at) && !/^(\(\)|\{\})/.test(text.slice(at.start, at.end + 1)),
+          );
         return [
           file,
           applyEdits(
