@@ -97,12 +97,15 @@ export class Analysis {
       const callers = this.callersOf(current);
       const isNear = ({ file }: FunctionDeclaration): boolean =>
         file === current.file || (distance === 0 && this.names.definesMain(file));
+      const isReadEnough = (): boolean =>
+        runs.some(({ finished, steps }) => steps > maxRepeatedSteps && finished.has(current));
       const visitFar = (): void => {
         for (const caller of callers)
-          if (distance === 0 || (distance < maxDistance && farSteps < maxFarSteps))
+          if (isReadEnough()) return;
+          else if (distance === 0 || (distance < maxDistance && farSteps < maxFarSteps))
             visit(caller, distance + 1, depth + 1);
       };
-      for (const caller of callers.filter(isNear)) visit(caller, distance, depth + 1);
+      for (const caller of callers.filter(isNear)) if (!isReadEnough()) visit(caller, distance, depth + 1);
       if (takesTextures(current)) visitFar();
       if (isCovered(current)) return;
       const run = this.run(current);
