@@ -100,10 +100,10 @@ export class Analysis {
       const isReadEnough = (): boolean =>
         runs.some(({ finished, steps }) => steps > maxRepeatedSteps && finished.has(current));
       const visitFar = (): void => {
-        for (const caller of callers)
-          if (isReadEnough()) return;
-          else if (distance === 0 || (distance < maxDistance && farSteps < maxFarSteps))
-            visit(caller, distance + 1, depth + 1);
+        for (const caller of callers) {
+          const isInReach = distance === 0 || (distance < maxDistance && farSteps < maxFarSteps);
+          if (isInReach && !isReadEnough()) visit(caller, distance + 1, depth + 1);
+        }
       };
       for (const caller of callers.filter(isNear)) if (!isReadEnough()) visit(caller, distance, depth + 1);
       if (takesTextures(current)) visitFar();

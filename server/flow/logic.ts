@@ -30,6 +30,7 @@ interface Comparison {
 
 /** The distance to the next value of a float, as far as comparisons go. */
 const tiny = 2 ** -20;
+const firstConjunctions = 256;
 
 export class Logic {
   // The newest variable is at the top, so that adding a condition to a long path costs one node.
@@ -37,7 +38,7 @@ export class Logic {
   private readonly sources = [0, 0];
   private readonly variableSources: number[] = [];
   /** Recent results, as triples of two operands and their conjunction; a newer one takes an older one's place. */
-  private conjunctions = new Int32Array(3 * 256);
+  private conjunctions = new Int32Array(3 * firstConjunctions);
   private work = 0;
   private nodeLimit = maxNodes;
   private readonly negations: (Guard | undefined)[] = [always, never];
@@ -159,7 +160,7 @@ export class Logic {
   /** Makes room for the facts that are worked out after the run. */
   relax(): void {
     this.work = 0;
-    this.conjunctions = new Int32Array(3 * 256);
+    this.conjunctions = new Int32Array(3 * firstConjunctions);
     this.nodeLimit = 2 * maxNodes;
   }
 

@@ -31,8 +31,8 @@ function report(input: RuleInput, texture: TextureFact, axis: number): Report | 
   const isCountedFromOne =
     axis === 0 && shape !== '3D' && !!sampler.address[shape?.startsWith('1D') ? 1 : 2]?.origin && !!shape;
   const neighbour = isCountedFromOne ? 1 : axis - 1;
-  const earlier = sampler.address[neighbour];
-  const meant = earlier?.origin && earlier.value && effectiveAddress(earlier.value, normalized);
+  const beside = sampler.address[neighbour];
+  const meant = beside?.origin && beside.value && effectiveAddress(beside.value, normalized);
   const overshoots = leaving.find(({ launch, samples }) =>
     samples.some(({ fact }) => {
       const amount = fact.operands[axis]?.amount;
@@ -48,13 +48,13 @@ function report(input: RuleInput, texture: TextureFact, axis: number): Report | 
   const code = spelling.address(mode, api === 'driver');
   const cause = lostDefault
     ? 'and zero means wrap'
-    : `though ${addressField(neighbour)} is ${mode}${input.cite(setAt(earlier))}`;
+    : `though ${addressField(neighbour)} is ${mode}${input.cite(setAt(beside))}`;
   return {
     severity: 'warning',
     at: texture.site,
     message: `${quote(name)} ${actual}s along ${axisNames[axis]}: ${field} is never set, ${cause}.`,
     evidence: [
-      [setAt(earlier), 'the axis beside it'],
+      [setAt(beside), 'the axis beside it'],
       [(overshoots ?? leaving[0])?.call.span, 'this fetch may leave the texture'],
     ],
     fixes: () => [

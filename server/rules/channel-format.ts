@@ -3,7 +3,7 @@ import { type CopyFact, type FormatFact, type PointerFact } from '../flow/facts'
 import { type ResolvedType, channelsOf, sizeOf } from '../flow/types';
 import type { Span } from '../syntax/ir';
 import { fix, replace } from './edits';
-import { type Report, type Rule, type RuleInput, forCreations, formatName, isGeneric, quote, setAt } from './rule';
+import { type Report, type Rule, type RuleInput, forCreations, formatName, genericTypeOf, quote, setAt } from './rule';
 
 function refused(at: Span, format: FormatFact): Report | undefined {
   return (
@@ -31,7 +31,7 @@ function misreads({ type, channels }: Format, element: ResolvedType): boolean {
 function misread(input: RuleInput, at: Span, fact: FormatFact, format: Format, element: ResolvedType): Report {
   const { madeBy } = fact;
   const data = channelsOf(element)!;
-  const isTexel = data.count !== 3 && data.element.bytes <= 4 && !isGeneric(madeBy);
+  const isTexel = data.count !== 3 && data.element.bytes <= 4 && !genericTypeOf(madeBy);
   return {
     severity: 'warning',
     at,

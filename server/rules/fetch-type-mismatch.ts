@@ -12,7 +12,7 @@ import {
   fetchesOf,
   formatAt,
   formatName,
-  isGeneric,
+  genericTypeOf,
   nameAt,
   proven,
   quote,
@@ -104,7 +104,7 @@ function retypeUse({ sources }: RuleInput, { call, type }: FetchFact, name: stri
 function fixesOf(input: RuleInput, fetch: FetchFact, texture: TextureFact, format: Format): (Fix | undefined)[] {
   const used = channelsOf(fetch.type)!;
   const { madeBy } = texture.format;
-  if (texture.pointer?.element === fetch.type && used.count > format.channels && !isGeneric(madeBy)) {
+  if (texture.pointer?.element === fetch.type && used.count > format.channels && !genericTypeOf(madeBy)) {
     return [
       fix(`Describe the data as ${fetch.type.name}`, 'unsafe', [
         replace(madeBy?.span, `cudaCreateChannelDesc<${fetch.type.name}>()`),

@@ -2,7 +2,7 @@
 import { type Format, bitsOf, isBlockType, kindOf } from '../../model/format';
 import type { Facts, FetchFact, Possible, Setting, TextureFact } from '../flow/facts';
 import { type Bindings, builtInType, texelTypeOf } from '../flow/types';
-import type { Call, Sources, Span } from '../syntax/ir';
+import type { Call, Expression, Sources, Span, Type } from '../syntax/ir';
 import type { Evidence, Finding, Fix } from './finding';
 
 /** A finding before it has its rule's id and its places in the files. */
@@ -107,8 +107,8 @@ export function useSite(fetch: Span, launch: Call | undefined): Span {
   return launch?.span.shown().file === fetch.shown().file ? launch.span : fetch;
 }
 
-/** Whether a `cudaCreateChannelDesc` call takes its type from a name that may stand for others elsewhere. */
-export function isGeneric(madeBy: Call | undefined): boolean {
+/** The `T` of a `cudaCreateChannelDesc<T>()`, where it is a name that may stand for other types elsewhere. */
+export function genericTypeOf(madeBy: Call | undefined): Type | Expression | undefined {
   const [type] = madeBy?.callee.kind === 'name' ? (madeBy.callee.name.templateArguments ?? []) : [];
-  return !!type && !builtInType(type.span.text());
+  return type && !builtInType(type.span.text()) ? type : undefined;
 }

@@ -5,8 +5,7 @@ import { type Bindings, noBindings } from '../flow/types';
 import type { Call, Expression } from '../syntax/ir';
 import { contains } from '../syntax/location';
 import { type Edits, assignedValue, extend, fix, replace, written } from './edits';
-
-import { type Report, type Rule, type RuleInput, forCreations, formatName, quote, typeIn, isGeneric } from './rule';
+import { type Report, type Rule, type RuleInput, forCreations, formatName, genericTypeOf, quote, typeIn } from './rule';
 
 interface Slip {
   readonly owner: { readonly call: Call; readonly bindings: Bindings };
@@ -50,8 +49,8 @@ function typeBeside(
   madeBy: Call | undefined,
   given: Expression | undefined,
 ): string | undefined {
-  const [type] = madeBy?.callee.kind === 'name' ? (madeBy.callee.name.templateArguments ?? []) : [];
-  if (!type || !given || !isGeneric(madeBy)) return undefined;
+  const type = genericTypeOf(madeBy);
+  if (!type || !given) return undefined;
   const places = [type, given].map(({ span }) => span.shown());
   const makers = sources.source(places[0]!.file)?.functionsMentioning(new Set(['cudaCreateChannelDesc'])) ?? [];
   return makers.some(({ span }) => places.every((place) => contains(span.shown(), place)))
